@@ -2,11 +2,14 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from coachlight.cohort.build import build_cohort
+from coachlight.cohort.export import EVENT_TABLES
 from coachlight.errors import InputError
 from coachlight.service import entries, importing, measuring, model, patient, retraining, status
 from coachlight.service.desk import Desk
@@ -15,6 +18,7 @@ from coachlight.service.stored import MODEL, RESULTS
 from coachlight.workspace.workspace import Workspace
 from tests.made_up import RULES, drawn, files
 
+SAMPLE = Path(__file__).parents[2] / "sample_data"
 LATER = drawn(260, active=0, texts=True)
 OBSERVED = np.where(np.arange(260) < 60, 21, 100)
 NOW = {
@@ -40,13 +44,29 @@ def clinic(tmp_path):
     return desk
 
 
+@pytest.mark.parametrize(
+    "exports",
+    [[SAMPLE], [NOW, LATER], [{"patients": NOW["patients"]}]],
+    ids=["dates", "days", "no events"],
+)
+def test_the_cohort_that_an_import_hands_on_is_the_one_in_its_snapshot(tmp_path, exports):
+    desk = Desk(Workspace.open(tmp_path))
+    for export in exports:
+        source = files(RULES, **export) if isinstance(export, dict) else export
+        for snapshot, handed in importing.commit(desk, importing.prepare(desk, source)).items():
+            stored = build_cohort(desk.workspace.imports.load(snapshot))
+            for name in ("patients", "baseline", *EVENT_TABLES):
+                pd.testing.assert_frame_equal(getattr(handed, name), getattr(stored, name))
+            assert (handed.settings, handed.notes) == (stored.settings, stored.notes)
+
+
 def test_weeks_later_the_model_is_the_same_and_its_risks_can_be_judged(clinic, monkeypatch):
-    first, measured, measure = clinic.results("lead"), [], measuring.measure_for_model
+    first, measured, measure = clinic.results("lead"), [], measuring.measure_rows
     shown = first.assessments["dropout"].today.risk[~first.cohort.patients.lost]
     for id in shown.index[:30]:
         entries.add(clinic, id, "estimate", outcome="dropout", estimate=0.5)
     monkeypatch.setattr(
-        measuring, "measure_for_model", lambda texts, *rest: measured.extend(texts) or measure(texts, *rest)
+        measuring, "measure_rows", lambda rows, *rest: measured.extend(rows.text) or measure(rows, *rest)
     )
     new = pd.DataFrame({"patient_id": ["p0001"], "day": 50, "text": "Something never written before."})
     later = bring(clinic, LATER | {"messages": pd.concat([LATER["messages"], new])})

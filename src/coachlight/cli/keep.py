@@ -33,15 +33,16 @@ def import_(
 ) -> None:
     """Add an export to a workspace and refresh the risks."""
     from coachlight.service import importing
+    from coachlight.service.refresh import refresh
 
     desk = _desk(workspace, create=True)
     pending = importing.prepare(desk, data, importing.Choices(settings=encoder_setting(encoder)))
     if pending.questions and not yes:
         raise InputError(" ".join([*pending.questions, "Nothing was imported. If it is right, add --yes."]))
-    importing.commit(desk, pending)
+    built = importing.commit(desk, pending)
     changes, summary = pending.sentences, pending.summary
-    del pending  # a whole copy of the data, which the refresh loads again
-    _refresh(desk)
+    del pending  # its export is a second copy of the data
+    refresh(desk.workspace, show_progress, built=built)
     if as_json:
         print_json({"changes": changes, **asdict(summary)})
     else:

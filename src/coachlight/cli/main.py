@@ -1,5 +1,7 @@
 """The `coachlight` command. Each subcommand imports what it needs when it runs."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -7,6 +9,8 @@ import typer
 from coachlight.cli import analyse, dashboard, flag, keep, members, mood, report, study
 from coachlight.cli.common import tell
 from coachlight.errors import InputError
+
+_OBJECTS_PER_COLLECTION = 100_000
 
 app = typer.Typer(
     help="Who needs a coach's time this week, and why.",
@@ -27,6 +31,9 @@ app.add_typer(members.app, name="member")
 
 
 def main() -> None:
+    # The libraries' million objects would otherwise be searched for cycles again and again, and once more at exit.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="coachlight")
     except InputError as error:

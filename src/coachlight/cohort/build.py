@@ -121,7 +121,8 @@ def _up_to_export(
         notes.append(
             f"Rows of {name} that lie after the export date or days_observed, and are not used: {late.sum():,}."
         )
-    return table[~late]
+        return table[~late]
+    return table
 
 
 def _idle_settings(records: Records, settings: Settings) -> list[str]:

@@ -65,17 +65,29 @@ class Cohort:
     def writing(self) -> pd.DataFrame:
         """All that patients wrote, in messages and diaries, by patient and time."""
         columns = ["patient", "day", "clock", "kind", "category", "text", "_key"]
-        messages = self.messages.loc[self.messages.sender == "patient", columns]
+        messages = self.messages[columns][self.messages.sender == "patient"]
         diary = self.diary[self.diary.text.fillna("") != ""].assign(kind="diary", category=None)[columns]
-        both = pd.concat([messages, diary.astype(messages.dtypes)]).rename_axis("source_row").reset_index()
-        return both.sort_values(["patient", "clock"], kind="stable", ignore_index=True)
+        return _in_order([messages, diary.astype(messages.dtypes)]).rename_axis("source_row").reset_index()
 
 
 def own_rows(messages: pd.DataFrame, *other_tables: pd.DataFrame) -> pd.DataFrame:
     """When patients did anything themselves: a coach's message is no sign of life."""
-    tables = (messages[messages.sender == "patient"], *other_tables)
-    rows = pd.concat([table[["patient", "day", "clock", "time"]] for table in tables])
-    return rows.sort_values(["patient", "clock"], kind="stable", ignore_index=True)
+    columns = ["patient", "day", "clock", "time"]
+    tables = [messages[columns][messages.sender == "patient"], *(table[columns] for table in other_tables)]
+    return _in_order(tables).reset_index(drop=True)
+
+
+def _in_order(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """Tables that are each sorted by patient and time, as one."""
+    rows = pd.concat(tables)
+    if sum(not table.empty for table in tables) <= 1:
+        return rows
+    return rows.iloc[order_of(rows.patient.to_numpy(), rows.clock.to_numpy())]
+
+
+def order_of(patient: np.ndarray, clock: np.ndarray) -> np.ndarray:
+    """By patient and then time; ties stay as they are. Complex numbers sort so, in one pass that uses sorted runs."""
+    return np.argsort(patient + 1j * clock, kind="stable")
 
 
 def rows_of(table: pd.DataFrame, patient: int) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from coachlight.cohort.cohort import order_of
 from coachlight.cohort.settings import Settings
 from coachlight.errors import InputError
 
@@ -22,7 +23,8 @@ def refuse_first(rows: pd.DataFrame, column: str, cause: str) -> None:
 
 def place_rows(table: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
     """Add `patient`, a whole `day`, `clock` (the day with its fraction) and `date`; sort by patient and time."""
-    patient = patients.index.get_indexer(table.patient_id)
+    number, ids = table.patient_id.factorize(use_na_sentinel=False)
+    patient = patients.index.get_indexer(ids)[number]
     refuse_first(table[patient < 0], "patient_id", "Patient {id} is not in the patients table.")
     start = pd.Series(patients.start_date.to_numpy()[patient], index=table.index)
     refuse_first(
@@ -43,7 +45,7 @@ def place_rows(table: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
     day = np.floor(clock).astype("int64")
     date = table.time.dt.normalize().fillna(start + pd.to_timedelta(day, unit="D"))
     placed = table.assign(patient=patient, day=day, clock=clock, date=date, by_module=by_module)
-    return placed.iloc[np.lexsort((clock, patient))]
+    return placed.iloc[order_of(patient, clock.to_numpy())]
 
 
 def export_day(tables: list[pd.DataFrame], settings: Settings, needs_until: pd.Timestamp) -> pd.Timestamp:

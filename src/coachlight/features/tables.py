@@ -17,7 +17,7 @@ from coachlight.features.symptoms import Symptoms
 from coachlight.features.timeline import Moments
 from coachlight.features.writing import read_writing
 from coachlight.progress import Progress, silently
-from coachlight.text.measure import measure
+from coachlight.text.measure import FAMILIES
 
 _WORDS = 200
 
@@ -38,7 +38,7 @@ def features_per_patient(
     intake = Intake.fit(cohort, without=find_giveaways(cohort))
     cohort, moments = moments_at(cohort, week, module, from_week)
     # Vocabulary and topics are part of the result, so they too must not see later rows.
-    writing = read_writing(cohort.up_to(moments.patient, moments.day), progress, measure)
+    writing = read_writing(cohort.up_to(moments.patient, moments.day), progress, FAMILIES)
     content = Content.fit(writing, cohort.settings.topics, _WORDS)
     families: list[Family] = [
         intake,
@@ -72,7 +72,7 @@ def moments_at(
 
 def features_per_message(cohort: Cohort, diaries: bool = False, progress: Progress = silently) -> pd.DataFrame:
     """A row per patient message in the export's order. Diary entries follow if asked for, or if they are all."""
-    writing = read_writing(cohort, progress, measure)
+    writing = read_writing(cohort, progress, FAMILIES)
     is_message = (writing.rows.kind != "diary").to_numpy()
     writing = writing[is_message] if is_message.any() and not diaries else writing
     rows, first = writing.rows, ["words", "sentiment"]

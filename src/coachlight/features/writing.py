@@ -1,6 +1,6 @@
 """Everything patients wrote, each text with its language and its measures."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,8 +10,6 @@ from coachlight.cohort.cohort import Cohort
 from coachlight.progress import Progress, silently
 from coachlight.text.meaning import Recall, read_meaning
 from coachlight.text.patient_language import patient_languages
-
-Measurer = Callable[[Sequence[str], Sequence[str], Mapping[str, str]], pd.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,12 @@ class Writing:
     word_tone: np.ndarray | None = None
     """With an encoder, what the sentiment is by the word lists alone."""
 
+    @classmethod
+    def of(cls, rows: pd.DataFrame, measured: pd.DataFrame) -> "Writing":
+        """From `written_texts` and a row of `measure_rows` for each."""
+        measured = measured.reset_index(drop=True)
+        return cls(rows, measured.drop(columns="stems"), measured["stems"])
+
     @property
     def word_measures(self) -> pd.DataFrame:
         """The measures as they are without an encoder."""
@@ -43,21 +47,24 @@ class Writing:
         return Writing(rows, measures, stems, themes, vectors, word_tone)
 
 
-def measure_for_model(texts: Sequence[str], languages: Sequence[str], word_lists: Mapping[str, str]) -> pd.DataFrame:
-    """All but the parts of speech, which cost much and tell a coach little."""
+def written_texts(cohort: Cohort) -> pd.DataFrame:
+    rows = cohort.writing()
+    languages = patient_languages(cohort, rows := rows.assign(text=rows.text.fillna("")))
+    return rows.assign(language=languages.array.take(rows.patient.to_numpy()))
+
+
+def measure_rows(rows: pd.DataFrame, word_lists: Mapping[str, str], families: Collection[str] = ()) -> pd.DataFrame:
+    """By default all families but the parts of speech, which cost much and tell a coach little."""
     from coachlight.text.measure import QUICK_FAMILIES, measure
 
-    return measure(texts, languages, word_lists, families=QUICK_FAMILIES)
+    return measure(rows.text.tolist(), rows.language.tolist(), word_lists, families=families or QUICK_FAMILIES)
 
 
-def measure_writing(cohort: Cohort, measurer: Measurer = measure_for_model) -> Writing:
-    rows = cohort.writing()
-    rows = rows.assign(text=rows.text.fillna(""))
-    rows["language"] = patient_languages(cohort, rows).to_numpy()[rows.patient]
+def measure_writing(cohort: Cohort, families: Collection[str] = ()) -> Writing:
+    rows = written_texts(cohort)
     if rows.empty:
         return Writing(rows, pd.DataFrame(), pd.Series(dtype="str"))
-    measures = measurer(rows.text.tolist(), rows.language.tolist(), cohort.word_lists).reset_index(drop=True)
-    return Writing(rows, measures.drop(columns="stems"), measures["stems"])
+    return Writing.of(rows, measure_rows(rows, cohort.word_lists, families))
 
 
 def with_meaning(
@@ -71,6 +78,6 @@ def with_meaning(
     return replace(writing, measures=writing.measures.assign(sentiment=tone), vectors=vectors, word_tone=by_words)
 
 
-def read_writing(cohort: Cohort, progress: Progress = silently, measurer: Measurer = measure_for_model) -> Writing:
+def read_writing(cohort: Cohort, progress: Progress = silently, families: Collection[str] = ()) -> Writing:
     """As daily work reads it: measured, and encoded if the settings name an encoder. The studies only measure."""
-    return with_meaning(measure_writing(cohort, measurer), cohort.settings.encoder, progress)
+    return with_meaning(measure_writing(cohort, families), cohort.settings.encoder, progress)

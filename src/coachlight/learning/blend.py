@@ -83,9 +83,10 @@ class Blend:
 
     def shap_values(self, rows: Rows, weights: np.ndarray) -> np.ndarray:
         """Log-odds per feature, the core ones first and then each block's. The day's own share is left out."""
-        import shap
+        import xgboost
 
-        trees = shap.TreeExplainer(self.booster).shap_values(rows.for_trees(), check_additivity=False)
+        # What shap's TreeExplainer gives, without the half second that importing it takes.
+        trees = self.booster.predict(xgboost.DMatrix(rows.for_trees(), nthread=1), pred_contribs=True)
         text = [weight * own * block for weight, own, block in zip(weights[2:], self.text, rows.text, strict=True)]
         return np.hstack([weights[0] * self._linear(rows) + weights[1] * trees[:, : rows.core.shape[1]], *text])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from coachlight.cohort import ageing
+from coachlight.cohort.cohort import Cohort
 from coachlight.cohort.export import Export
 from coachlight.cohort.mapping import Mapping
 from coachlight.cohort.merge import lagging_tables, listed, merge, without_patients
@@ -45,6 +46,7 @@ class Pending:
 
     onto: str | None
     export: Export
+    cohort: Cohort
     sentences: tuple[str, ...]
     questions: tuple[str, ...]
     """Someone has to agree to these first."""
@@ -123,12 +125,14 @@ def prepare(desk: Desk, source: Source, choices: Choices | None = None) -> Pendi
         questions += _about_earlier_imports(old, merged, chosen, choices.replaces_rows)
     other_settings = old is not None and (merged.settings, merged.word_lists) != (old.settings, old.word_lists)
     changes_anything = other_settings or not changes.is_empty
+    cohort = counting.checked_cohort(merged)
     return Pending(
         onto=current.id if current else None,
         export=merged,
+        cohort=cohort,
         sentences=tuple(sentences),
         questions=tuple(questions) if changes_anything else (),
-        summary=check(counting.checked_cohort(merged)),
+        summary=check(cohort),
         changes_anything=changes_anything,
         own_settings=chosen.own,
         replaces_rows=choices.replaces_rows,
@@ -136,13 +140,14 @@ def prepare(desk: Desk, source: Source, choices: Choices | None = None) -> Pendi
     )
 
 
-def commit(desk: Desk, pending: Pending) -> None:
+def commit(desk: Desk, pending: Pending) -> dict[str, Cohort]:
+    """Returns the cohort under its snapshot's id, if one was stored, so that a refresh need not build it again."""
     desk.require("lead")
     workspace = desk.workspace
     with workspace.writing():
         _require_current(workspace, pending.onto)
         if not pending.changes_anything:
-            return
+            return {}
         if pending.replaces_sample:
             emptying.forget_all_patients(workspace)
         if pending.replaces_rows:
@@ -152,6 +157,7 @@ def commit(desk: Desk, pending: Pending) -> None:
         if pending.own_settings:
             export_settings.remember(workspace, snapshot, pending.own_settings)
         desk.record("import")
+    return {snapshot.id: pending.cohort}
 
 
 def undo(desk: Desk, snapshot: str | None = None) -> None:

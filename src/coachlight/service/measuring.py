@@ -1,13 +1,14 @@
 """Measure only the texts that the workspace has not seen before."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from coachlight.cohort.cohort import Cohort
-from coachlight.features.writing import Writing, measure_for_model, measure_writing
+from coachlight.features.writing import Writing, measure_rows, measure_writing, written_texts
 from coachlight.service.results import Results
 
 
@@ -20,30 +21,19 @@ class Measured:
 
 def measure_new(cohort: Cohort, earlier: Results | None) -> Measured:
     """`earlier` must have been measured on the same `Basis.text`."""
-    known = np.zeros(0, int)
+    if earlier is None or earlier.writing.rows.empty or (rows := written_texts(cohort)).empty:
+        writing = measure_writing(cohort)
+        return Measured(writing, np.full(len(writing.rows), -1))
+    before = earlier.writing
+    known = _places(rows.language + " " + rows.text, before.rows.language + " " + before.rows.text)
+    is_new = known < 0
+    parts = [before.word_measures.assign(stems=before.stems)]
+    if is_new.any():
+        parts.append(measure_rows(rows[is_new], cohort.word_lists))
+    places = np.where(is_new, len(before.rows) + is_new.cumsum() - 1, known)
+    return Measured(Writing.of(rows, pd.concat(parts).iloc[places]), known)
 
-    def measurer(texts: Sequence[str], languages: Sequence[str], word_lists: Mapping[str, str]) -> pd.DataFrame:
-        nonlocal known
-        known = np.full(len(texts), -1)
-        if earlier is None or earlier.writing.rows.empty:
-            return measure_for_model(texts, languages, word_lists)
-        before = earlier.writing
-        row_of = dict(
-            zip(
-                zip(before.rows.text.tolist(), before.rows.language.tolist(), strict=True),
-                range(len(before.rows)),
-                strict=True,
-            )
-        )
-        known = np.array([row_of.get(pair, -1) for pair in zip(texts, languages, strict=True)])
-        new, old = np.flatnonzero(known < 0), np.flatnonzero(known >= 0)
-        parts = [before.word_measures.assign(stems=before.stems).iloc[known[old]].set_axis(old)]
-        if len(new):
-            parts.append(
-                measure_for_model(
-                    [texts[row] for row in new.tolist()], [languages[row] for row in new.tolist()], word_lists
-                ).set_axis(new)
-            )
-        return pd.concat(parts).sort_index()
 
-    return Measured(measure_writing(cohort, measurer), known)
+def _places(texts: pd.Series, among: pd.Series) -> np.ndarray:
+    """Arrow looks them up without making a Python string of each."""
+    return pc.index_in(pa.array(texts), pa.array(among)).fill_null(-1).to_numpy().astype(int)

@@ -1,6 +1,7 @@
 """Bring a workspace's results up to its current import. The model in use stays until someone replaces it."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -35,11 +36,16 @@ class StoredModel:
     models: Models
 
 
-def refresh(workspace: Workspace, progress: Progress = silently, *, as_candidate: bool = False) -> None:
-    """With `as_candidate`, train anew and store the outcome beside the results in use, for someone to compare."""
+def refresh(
+    workspace: Workspace, progress: Progress = silently, *, as_candidate: bool = False, built: Mapping[str, Cohort] = {}
+) -> None:
+    """With `as_candidate`, train anew and store the outcome beside the results in use, for someone to compare.
+
+    `built` holds the cohorts that the caller has at hand, by snapshot.
+    """
     while snapshot := workspace.imports.current():
         progress(0, "Reading the import")
-        cohort = build_cohort(workspace.imports.load(snapshot.id))
+        cohort = built.get(snapshot.id) or build_cohort(workspace.imports.load(snapshot.id))
         if cohort.settings.encoder:
             locate(cohort.settings.encoder, progress)
         earlier: Results | None = workspace.derived.load(RESULTS)

@@ -1,7 +1,6 @@
 """The features of a study's cases."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ from coachlight.features.mailing import Mailing
 from coachlight.features.symptoms import Symptoms
 from coachlight.features.writing import Writing, measure_writing
 from coachlight.studies.population import CannotStudy, Cases
-from coachlight.text.measure import measure
 
 
 def core_families(cases: Cases, writing: Writing) -> list[Family]:
@@ -24,7 +22,7 @@ def core_families(cases: Cases, writing: Writing) -> list[Family]:
 
 def core_features(cases: Cases) -> FeatureTable:
     """The kinds of feature that the pooling study uses, as far as they differ between the cases."""
-    writing = measure_writing(cases.cohort, partial(measure, families=("metadata", "stems")))
+    writing = measure_writing(cases.cohort, ("metadata", "stems"))
     table = tabulate(core_families(cases, writing), cases.cohort, writing, cases.moments)
     varies = pd.DataFrame(table.values).nunique().to_numpy() > 1
     if not varies.any():

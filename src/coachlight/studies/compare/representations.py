@@ -1,7 +1,7 @@
 """Vocabulary, topics, TF-IDF and word vectors: fitted on a split's training patients, applied to all."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,7 @@ from coachlight.studies.compare.blocks import column
 from coachlight.studies.compare.entries import Texts
 from coachlight.studies.compare.settings import BLOCKS, CompareSettings
 from coachlight.studies.population import Cases
-from coachlight.text.measure import FAMILIES, QUICK_FAMILIES, measure
+from coachlight.text.measure import FAMILIES, QUICK_FAMILIES
 from coachlight.text.sentences import Sentences, patient_documents
 from coachlight.text.tfidf import Tfidf
 from coachlight.text.topics import Topics
@@ -34,9 +34,7 @@ class Corpus:
     @cached_property
     def writing(self) -> Writing:
         cohort, families = self.cases.cohort, FAMILIES if self.settings.parts_of_speech else QUICK_FAMILIES
-        return measure_writing(
-            cohort.up_to(self.cases.moments.patient, self.cases.moments.day), partial(measure, families=families)
-        )
+        return measure_writing(cohort.up_to(self.cases.moments.patient, self.cases.moments.day), families)
 
     @cached_property
     def author(self) -> np.ndarray:

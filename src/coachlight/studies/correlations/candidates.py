@@ -16,7 +16,7 @@ from coachlight.progress import Progress
 from coachlight.studies.correlations.settings import CorrelationsSettings
 from coachlight.studies.measuring import core_families
 from coachlight.studies.population import Cases
-from coachlight.text.measure import measure
+from coachlight.text.measure import FAMILIES
 from coachlight.text.topics import Topics
 from coachlight.text.vocabulary import Vocabulary
 
@@ -36,7 +36,7 @@ def measure_candidates(times: Sequence[Cases], settings: CorrelationsSettings, p
     writings = []
     for number, cases in enumerate(times):
         progress(0.6 * number / len(times), "Measuring the texts")
-        writings.append(measure_writing(cases.cohort, measure))
+        writings.append(measure_writing(cases.cohort, FAMILIES))
     progress(0.6, "Finding words and topics")
     fullest = int(np.argmax([len(writing.rows) for writing in writings]))
     content = Content.fit(writings[fullest], topics=0, words=0)
