@@ -1,7 +1,5 @@
 """The `coachlight` command. Each subcommand imports what it needs when it runs."""
 
-import atexit
-import gc
 import sys
 
 import typer
@@ -9,8 +7,7 @@ import typer
 from coachlight.cli import analyse, dashboard, flag, keep, members, mood, report, study
 from coachlight.cli.common import tell
 from coachlight.errors import InputError
-
-_OBJECTS_PER_COLLECTION = 100_000
+from coachlight.threads import tune_interpreter
 
 app = typer.Typer(
     help="Who needs a coach's time this week, and why.",
@@ -31,9 +28,7 @@ app.add_typer(members.app, name="member")
 
 
 def main() -> None:
-    # The libraries' million objects would otherwise be searched for cycles again and again, and once more at exit.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
+    tune_interpreter()
     try:
         app(prog_name="coachlight")
     except InputError as error:

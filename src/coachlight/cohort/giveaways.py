@@ -82,11 +82,11 @@ def _only_finished_have(active: pd.Series, finished: pd.Series) -> bool:
 
 
 def _later_facts(cohort: Cohort) -> Iterator[_Fact]:
-    count, log = len(cohort), cohort.activity
+    count, log = len(cohort), cohort.activity[["patient", "day", "event", "module"]]
     counted = {
         "modules done": modules_done(log),
         "logins": log[log.event == "login"],
-        "messages": cohort.messages[cohort.messages.sender == "patient"],
+        "messages": cohort.messages[["patient", "day"]][cohort.messages.sender == "patient"],
     }
     for name, rows in counted.items():
         if (rows.day > 0).any():

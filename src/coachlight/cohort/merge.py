@@ -80,7 +80,7 @@ def last_dates(export: Export, up_to: date | None = None) -> dict[str, pd.Timest
     starts = export.table("patients").set_index("patient_id")["start_date"]
     ends = {}
     for name in EVENT_TABLES:
-        rows = export.table(name)
+        rows = export.table(name)[["patient_id", "time", "day"]]
         last_days = rows[rows["time"].isna()].groupby("patient_id")["day"].max()
         counted = starts.reindex(last_days.index) + pd.to_timedelta(last_days.clip(-36_500, 36_500), unit="D")
         dates = pd.concat([rows["time"], counted]).dropna().dt.normalize()

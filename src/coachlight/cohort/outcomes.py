@@ -62,7 +62,7 @@ def _dropout(records: Records, rules: Rules, members: np.ndarray) -> dict[str, n
     if rule is None:
         return {}
     if rule.min_modules:
-        done = modules_done(records.activity)
+        done = modules_done(records.activity[["patient", "day", "event", "module", "by_module"]])
         done = done[(done.day <= last_day) | done.by_module]
         proof = done[done.groupby("patient").cumcount() == rule.min_modules - 1]
         table = records.activity if members[done.patient].any() else done.iloc[:0]

@@ -43,8 +43,8 @@ def assess(model: "RiskModel", cohort: Cohort, writing: Writing, patient: np.nda
     moments = moments[model.why_no_risk(cohort, moments) == ""]
     if model.recipe.from_day_0:
         moments = moments[(moments.day == 0) | (cohort.patients.status == "active").to_numpy()[moments.patient]]
-    history = pd.DataFrame({"patient_id": cohort.patients.index[moments.patient], "day": moments.day})
-    history["risk"] = model.risks(cohort, writing, moments)
+    risk, explanations = model.risks_explained(cohort, writing, moments, _to_explain(cohort, moments))
+    history = pd.DataFrame({"patient_id": cohort.patients.index[moments.patient], "day": moments.day, "risk": risk})
 
     now = Moments(patient[is_active], patients.observed[is_active].to_numpy(dtype=int))
     today = pd.DataFrame({"day": now.day, "why_not": model.why_no_risk(cohort, now)}, patients.index[is_active])
@@ -54,17 +54,19 @@ def assess(model: "RiskModel", cohort: Cohort, writing: Writing, patient: np.nda
     )
     today["change"] = today.risk - before
     today["verdict"] = [model.quality(day // 7).verdict for day in now.day]
-
-    past = moments[(cohort.patients.status == "finished").to_numpy()[moments.patient] & ~is_lost(cohort, moments)]
-    to_explain = (
-        now[(today.why_not == "").to_numpy()] + past[~pd.Series(past.patient).duplicated(keep="last").to_numpy()]
-    )
-    explanations = model.explain_all(cohort, writing, to_explain) if len(to_explain) else None
     today["reasons"] = [
-        "\n".join(explanations.of(id).reasons) if explanations and not why_not else ""
+        "\n".join(explanations.reasons(id)) if explanations and not why_not else ""
         for id, why_not in today.why_not.items()
     ]
     return Assessment(history.sort_values(["patient_id", "day"], ignore_index=True), today, explanations)
+
+
+def _to_explain(cohort: Cohort, moments: Moments) -> np.ndarray:
+    """The places of active patients' todays, and of finished patients' last moments from before they were lost."""
+    is_active = (cohort.patients.status == "active").to_numpy()[moments.patient]
+    today = np.flatnonzero(is_active & (moments.day == cohort.patients.observed.to_numpy()[moments.patient]))
+    past = np.flatnonzero(~is_active & ~is_lost(cohort, moments))
+    return np.append(today, past[~pd.Series(moments.patient[past]).duplicated(keep="last")])
 
 
 def explain_sample(model: "RiskModel", cohort: Cohort, writing: Writing) -> Explanations | None:

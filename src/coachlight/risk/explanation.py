@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -41,8 +42,7 @@ class Explanation:
 
     @property
     def reasons(self) -> list[str]:
-        said = [step.label if step.effect > 0 else f"In their favour: {step.label}" for step in self.main]
-        return said or ["No single thing stands out"]
+        return _as_reasons(self.main)
 
 
 @dataclass(frozen=True)
@@ -61,30 +61,12 @@ class Explanations:
     def of(self, patient_id: str, topics: Sequence[str] = (), steps: int = 10) -> Explanation:
         row = self.cases.index.get_loc(patient_id)
         day, risk, usual_rate = (self.cases[name].iloc[row] for name in ("day", "risk", "usual_rate"))
-        effects, total = self.effects[row].astype(float), risk - usual_rate
-
-        def step(column: int) -> Step:
-            feature = self.features[column]
-            said = feature.say(float(self.values[row, column]), float(self.usual[row, column]))
-            return Step(name_topics(said, topics), effects[column], feature.evidence)
-
-        strongest = [column for column in np.argsort(-np.abs(effects), kind="stable") if effects[column]]
+        strongest, total = self._strongest(row), risk - usual_rate
         groups: dict[str, float] = defaultdict(float)
-        subjects: dict[str, list[int]] = defaultdict(list)
-        for column in strongest:
-            feature = self.features[column]
-            groups[feature.group] += effects[column]
-            if feature.subject not in _BACKGROUND:
-                subjects[feature.subject or feature.name].append(column)
-
-        way = 1 if total >= 0 else -1
-        main: list[Step] = []
-        for columns in sorted(subjects.values(), key=lambda columns: -way * effects[columns].sum()):
-            tellable = [column for column in columns if way * effects[column] > 0 and self.stands_out[row, column]]
-            if tellable and len(main) < _REASONS and way * effects[columns].sum() >= _WORTH_SAYING:
-                main.append(replace(step(tellable[0]), effect=effects[columns].sum()))
+        for column, effect in strongest.items():
+            groups[self.features[column].group] += effect
         by_group = [Step(group, effect) for group, effect in sorted(groups.items(), key=lambda item: -abs(item[1]))]
-        by_feature = [step(column) for column in strongest[:steps]]
+        by_feature = [self._step(row, column, strongest[column], topics) for column in list(strongest)[:steps]]
         return Explanation(
             patient_id,
             int(day),
@@ -92,8 +74,45 @@ class Explanations:
             usual_rate,
             _completed(by_feature, total),
             _completed(by_group, total),
-            tuple(main),
+            self._main(row, topics),
         )
+
+    def reasons(self, patient_id: str, topics: Sequence[str] = ()) -> list[str]:
+        """Those of `of`, without the cost of its waterfalls."""
+        return _as_reasons(self._main(self.cases.index.get_loc(patient_id), topics))
+
+    @cached_property
+    def _ways(self) -> np.ndarray:
+        return np.where(self.cases.risk >= self.cases.usual_rate, 1, -1)
+
+    def _strongest(self, row: int) -> dict[int, float]:
+        """The effects by column, the largest first."""
+        effects = self.effects[row]
+        columns = np.argsort(-np.abs(effects), kind="stable")[: np.count_nonzero(effects)]
+        return dict(zip(columns.tolist(), effects[columns].tolist(), strict=True))
+
+    def _main(self, row: int, topics: Sequence[str]) -> tuple[Step, ...]:
+        way, stands_out = int(self._ways[row]), self.stands_out[row].tolist()
+        totals: dict[str, float] = defaultdict(float)
+        to_tell: dict[str, int] = {}
+        for column, effect in self._strongest(row).items():
+            feature = self.features[column]
+            totals[subject := feature.subject or feature.name] += effect
+            if way * effect > 0 and stands_out[column] and feature.subject not in _BACKGROUND:
+                to_tell.setdefault(subject, column)
+        worth = [subject for subject in totals if subject in to_tell and way * totals[subject] >= _WORTH_SAYING]
+        main = sorted(worth, key=lambda subject: -way * totals[subject])[:_REASONS]
+        return tuple(self._step(row, to_tell[subject], totals[subject], topics) for subject in main)
+
+    def _step(self, row: int, column: int, effect: float, topics: Sequence[str]) -> Step:
+        feature = self.features[column]
+        said = feature.say(float(self.values[row, column]), float(self.usual[row, column]))
+        return Step(name_topics(said, topics), effect, feature.evidence)
+
+
+def _as_reasons(main: Sequence[Step]) -> list[str]:
+    said = [step.label if step.effect > 0 else f"In their favour: {step.label}" for step in main]
+    return said or ["No single thing stands out"]
 
 
 def _completed(steps: list[Step], total: float) -> tuple[Step, ...]:

@@ -103,19 +103,27 @@ class RiskModel:
 
     def risks(self, cohort: Cohort, writing: Writing, moments: Moments) -> np.ndarray:
         """The model's answer for each moment, whether or not it is fit to be shown."""
-        risk = np.zeros(len(moments))
-        if not len(moments):
-            return risk
-        for batch in moments.batches(BATCH_MOMENTS):
-            some = moments[batch]
-            rows = self.recipe.rows(cohort, some, self.recipe.values(cohort, writing, some))
+        return self.risks_explained(cohort, writing, moments, np.zeros(0, int))[0]
+
+    def risks_explained(
+        self, cohort: Cohort, writing: Writing, moments: Moments, asked: np.ndarray
+    ) -> tuple[np.ndarray, Explanations | None]:
+        """`risks` and, from the same pass over the features, the explanations of the moments at the `asked` places."""
+        risk, kept = np.zeros(len(moments)), np.zeros((len(asked), len(self.recipe.features)), np.float32)
+        for batch in moments.batches(BATCH_MOMENTS) if len(moments) else ():
+            some, places = moments[batch], np.flatnonzero(batch)
+            values = self.recipe.values(cohort, writing, some)
+            kept[batch[asked]] = values[places.searchsorted(asked[batch[asked]])]
+            rows = self.recipe.rows(cohort, some, values)
             for model, chosen in self._models_for(cohort, some):
-                risk[np.flatnonzero(batch)[chosen]] = expit(model.log_odds(rows[chosen]))
-        return risk
+                risk[places[chosen]] = expit(model.log_odds(rows[chosen]))
+        return risk, self._explained(cohort, moments[asked], kept) if len(asked) else None
 
     def explain_all(self, cohort: Cohort, writing: Writing, moments: Moments) -> Explanations:
-        features, values = self.recipe.features, self.recipe.values(cohort, writing, moments)
-        rows = self.recipe.rows(cohort, moments, values)
+        return self._explained(cohort, moments, self.recipe.values(cohort, writing, moments))
+
+    def _explained(self, cohort: Cohort, moments: Moments, values: np.ndarray) -> Explanations:
+        features, rows = self.recipe.features, self.recipe.rows(cohort, moments, values)
         log_odds, shap_values = np.zeros(len(moments)), np.zeros(values.shape)
         for model, chosen in self._models_for(cohort, moments):
             log_odds[chosen] = model.log_odds(rows[chosen])

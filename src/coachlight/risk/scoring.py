@@ -59,7 +59,7 @@ def score(cohort: Cohort, progress: Progress = silently) -> pd.DataFrame:
                 explained = model.explain_all(cohort, writing, today[shown])
                 table.loc[shown, "risk"] = explained.cases.risk.round(4)
                 table.loc[shown, "reasons"] = [
-                    "; ".join(explained.of(id, model.topics).reasons) for id in table.index[shown]
+                    "; ".join(explained.reasons(id, model.topics)) for id in table.index[shown]
                 ]
         tables.append(table.reset_index())
     return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)

@@ -38,7 +38,7 @@ def _sentences(days: pd.Series, sentence: str) -> list[str]:
 
 def _days_unanswered(cohort: Cohort) -> pd.Series:
     """Since the first of the patient's messages after the coach's last. Without any coach's message, unknown."""
-    mails = correspondence(cohort.messages)
+    mails = correspondence(cohort.messages[["patient", "day", "kind", "sender"]])
     from_coach = mails.sender == "coach"
     answered = from_coach[::-1].groupby(mails.patient[::-1]).cummax()[::-1]
     first = mails[~answered & from_coach.any()].groupby("patient").day.min()

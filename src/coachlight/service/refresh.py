@@ -11,12 +11,14 @@ import pandas as pd
 from coachlight.cohort.build import build_cohort
 from coachlight.cohort.cohort import Cohort
 from coachlight.cohort.export import EVENT_TABLES
+from coachlight.cohort.settings import Outcome
 from coachlight.cohort.summary import check
 from coachlight.features.bands import symptom_bands, usual_active_days
+from coachlight.features.content import Content
 from coachlight.features.writing import Writing
 from coachlight.learning.neural.sources import locate
 from coachlight.progress import Progress, part_of, silently
-from coachlight.risk.assessment import assess, explain_sample
+from coachlight.risk.assessment import Assessment, assess, explain_sample
 from coachlight.risk.monitoring import find_drift
 from coachlight.risk.scoring import Models, fit_both
 from coachlight.risk.signs import find_signs
@@ -130,23 +132,18 @@ def _results(
 ) -> Results:
     writing, content = measured.writing, models.content
     reassessed = _fingerprints(cohort) != hindsight.fingerprints.reindex(cohort.patients.index, fill_value=0)
-    patients, first = np.flatnonzero(reassessed), next(iter(models.by_outcome.values()), None)
-    if earlier:
-        known = measured.known >= 0
-        shares = np.zeros((len(known), content.topics.number), np.float32)
-        shares[known], shares[~known] = earlier.topic_shares[measured.known[known]], content.themes(writing[~known])[0]
-    else:
-        shares = content.themes(writing)[0]
+    assessments, drift = _risks(models, cohort, writing, reassessed.to_numpy())
+    shares = _topic_shares(content, measured, earlier)
     return Results(
         snapshot=snapshot,
         cohort=cohort,
         summary=check(cohort),
         model=version,
         hindsight=hindsight,
-        assessments={outcome: assess(model, cohort, writing, patients) for outcome, model in models.by_outcome.items()},
+        assessments=assessments,
         reassessed=reassessed,
         signs=find_signs(cohort),
-        drift=tuple(find_drift(first, cohort, writing)) if first else (),
+        drift=drift,
         symptom_bands=symptom_bands(cohort),
         usual_active_days=usual_active_days(cohort),
         writing=replace(writing, themes={}),
@@ -158,6 +155,28 @@ def _results(
             cohort, writing, shares, earlier.writing_norms if earlier else None, measured.known
         ),
     )
+
+
+def _risks(
+    models: Models, cohort: Cohort, writing: Writing, chosen: np.ndarray
+) -> tuple[dict[Outcome, Assessment], tuple[str, ...]]:
+    """The chosen patients' assessments, and the drift. All active patients are among the chosen."""
+    if not (first := next(iter(models.by_outcome.values()), None)):
+        return {}, ()
+    theirs, patients = writing[chosen[writing.rows.patient]], np.flatnonzero(chosen)
+    models.content.themes(theirs)  # once for all that follows
+    assessments = {outcome: assess(model, cohort, theirs, patients) for outcome, model in models.by_outcome.items()}
+    return assessments, tuple(find_drift(first, cohort, theirs))
+
+
+def _topic_shares(content: Content, measured: Measured, earlier: Results | None) -> np.ndarray:
+    if not earlier:
+        return content.themes(measured.writing)[0]
+    known = measured.known >= 0
+    shares = np.zeros((len(known), content.topics.number), np.float32)
+    shares[known] = earlier.topic_shares[measured.known[known]]
+    shares[~known] = content.themes(measured.writing[~known])[0]
+    return shares
 
 
 def _fingerprints(cohort: Cohort) -> pd.Series:

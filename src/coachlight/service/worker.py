@@ -12,6 +12,7 @@ from threading import Thread
 
 from coachlight.errors import InputError
 from coachlight.service.jobs import TASKS
+from coachlight.threads import tune_interpreter
 from coachlight.workspace.workspace import Workspace
 
 _NICENESS = 10  # people's clicks come first
@@ -43,6 +44,7 @@ def _stop_when_cancelled(workspace: Workspace, kind: str, id: int) -> None:
 
 
 if __name__ == "__main__":
+    tune_interpreter()
     if hasattr(os, "nice"):
         os.nice(_UNASKED.get(sys.argv[2], _NICENESS))
     work(Workspace.open(sys.argv[1]), sys.argv[2], int(sys.argv[3]))

@@ -50,7 +50,7 @@ class _Writer:
             return kind.__name__, *value
         if kind is dict:
             return "dict", list(value), list(value.values())
-        if kind is bytes:
+        if kind in (bytes, memoryview):  # a view spares large arrays a copy
             member = str(len(self._archive.filelist))
             self._archive.writestr(member, value)
             return "bytes", member
@@ -65,7 +65,7 @@ class _Writer:
         if kind is np.ndarray and value.dtype == object:
             return "objects", value.shape, list(value.flat)
         if kind is np.ndarray and value.dtype.names is None:
-            return "array", value.shape, value.dtype.str, value.tobytes()
+            return "array", value.shape, value.dtype.str, value.ravel().view(np.uint8).data
         if kind.__name__ in _SPARSE:
             return "sparse", kind.__name__, value.shape, value.data, value.indices, value.indptr
         if isinstance(value, BaseModel) and _is_own(kind):
@@ -97,7 +97,7 @@ def _pandas_parts(value: Any) -> tuple[Any, ...]:
             table, sink = pa.Table.from_pandas(pd.DataFrame({"values": value})), pa.BufferOutputStream()
             with pa.ipc.new_stream(sink, table.schema) as stream:
                 stream.write_table(table)
-            return "arrow", sink.getvalue().to_pybytes()
+            return "arrow", memoryview(sink.getvalue())
     raise TypeError(f"A {type(value).__module__}.{type(value).__qualname__} cannot be stored.")
 
 
