@@ -139,7 +139,8 @@ class Imports:
                 file.write(text.encode())
         for name, table in export.tables.items():
             with new_file(folder / f"{name}.parquet") as file:
-                table.to_parquet(file, index=False)
+                # Tables are read whole, and these two would cost a third of the time without saving any room.
+                table.to_parquet(file, index=False, use_dictionary=False, write_statistics=False)
         return id
 
 
