@@ -2,6 +2,7 @@
 
     python -m benchmarks.mood intervals [--seeds N]
     python -m benchmarks.mood forms
+    python -m benchmarks.mood entries
     python -m benchmarks.mood real FOLDER
     python -m benchmarks.mood topics FOLDER
 
@@ -29,6 +30,7 @@ from coachlight.mood.results import Effects, MoodStudy, Sampling
 from coachlight.mood.second_step import logistic_learner
 from coachlight.mood.study import study_mood
 from coachlight.mood.verdicts import convergence_verdict, proportional_odds_verdict, second_step_verdict
+from tests.mood import labelled
 from tests.mood.exports import cohort_of
 from tests.mood.planted import ACTIVITIES, Planted, plant
 
@@ -100,6 +102,12 @@ def forms() -> None:
         show_study(study_mood(cohort))
 
 
+def entries() -> None:
+    scores = pd.concat({each: labelled.scores(*each) for each in labelled.SETS})
+    show(scores.xs("all", level=2))
+    show(scores.loc["held_out", "en"])
+
+
 def real(folder: Path) -> None:
     with timed("severity-ratings"):
         show_study(study_mood(read(folder / "severity-ratings"), [2]))
@@ -118,10 +126,11 @@ def main() -> None:
     parts = parser.add_subparsers(dest="part", required=True)
     parts.add_parser("intervals").add_argument("--seeds", type=int, default=5)
     parts.add_parser("forms")
+    parts.add_parser("entries")
     for part in ("real", "topics"):
         parts.add_parser(part).add_argument("folder", type=Path)
     given = vars(parser.parse_args())
-    {"intervals": intervals, "forms": forms, "real": real, "topics": topics}[given.pop("part")](**given)
+    {"intervals": intervals, "forms": forms, "entries": entries, "real": real, "topics": topics}[given.pop("part")](**given)
 
 
 if __name__ == "__main__":
