@@ -130,7 +130,9 @@ def main() -> None:
     for part in ("real", "topics"):
         parts.add_parser(part).add_argument("folder", type=Path)
     given = vars(parser.parse_args())
-    {"intervals": intervals, "forms": forms, "entries": entries, "real": real, "topics": topics}[given.pop("part")](**given)
+    {"intervals": intervals, "forms": forms, "entries": entries, "real": real, "topics": topics}[given.pop("part")](
+        **given
+    )
 
 
 if __name__ == "__main__":

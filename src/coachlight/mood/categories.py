@@ -16,3 +16,5 @@ UNPLANNED = ("sickness", "rumination")
 """Nobody plans or skips these, so only a negation denies them."""
 UNDENIABLE = ("sleep",)
 """A sleepless night is about sleep too."""
+SHARED = ("social",)
+"""What someone else did can still be the writer's company."""

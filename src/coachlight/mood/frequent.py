@@ -7,7 +7,7 @@ from coachlight.cohort.cohort import Cohort
 from coachlight.mood.activities import tokenise_entries
 from coachlight.mood.categories import CATEGORIES
 from coachlight.mood.diary import written_entries
-from coachlight.mood.phrase_list import PhraseList
+from coachlight.mood.phrase_list import phrase_list
 from coachlight.text.tokens import Tokens, tokenise
 
 FEWEST_USES = 10
@@ -28,6 +28,16 @@ def frequent_phrases(cohort: Cohort, fewest_uses: int = FEWEST_USES) -> pd.DataF
     return table.sort_values(["uses", "phrase"], ascending=[False, True], ignore_index=True)
 
 
+def phrases_of_others(cohort: Cohort, patient_id: str) -> set[tuple[str, str]]:
+    """Each language and phrase that anyone but this patient used, however seldom."""
+    entries, used = written_entries(cohort), set[tuple[str, str]]()
+    entries = entries[cohort.patients.index[entries.patient] != patient_id]
+    for rows, tokens in tokenise_entries(entries.text.tolist(), entries.language.tolist()):
+        phrases = _uses(tokens, entries.patient.to_numpy()[rows]).phrase.unique()
+        used.update((tokens.language.code, phrase) for phrase in phrases)
+    return used
+
+
 def _uses(tokens: Tokens, patient: np.ndarray) -> pd.DataFrame:
     """No pair spans a sign or two entries, and stop words alone make no phrase."""
     written = tokens.among(tokens.language.negations)  # the lemma of "didn't" has lost its point
@@ -40,7 +50,7 @@ def _uses(tokens: Tokens, patient: np.ndarray) -> pd.DataFrame:
 
 
 def _shipped_categories(phrases: Tokens) -> list[str]:
-    mentions = PhraseList(phrases.language).find(phrases)
+    mentions = phrase_list(phrases.language).find(phrases)
     listed = np.zeros((len(phrases.texts), len(CATEGORIES)), bool)
     np.logical_or.at(listed, phrases.text[mentions.places.first], mentions.categories)
     return [", ".join(np.array(list(CATEGORIES))[row]) for row in listed]
