@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from coachlight.errors import AccessDenied, InputError
-from coachlight.service import jobs
+from coachlight.mood import activities as rules
+from coachlight.service import importing, jobs
 from coachlight.service.desk import Desk, Viewer
 from coachlight.service.mood import coding as mood_coding
 from coachlight.service.mood import jobs as mood_jobs
@@ -140,18 +141,42 @@ def test_a_coder_needs_a_name_and_cannot_sign_as_another(desk):
     assert mood_coding.coders(desk) == ["rae@example.org"]
 
 
-def test_an_erasure_takes_the_fits_and_leaves_the_assignments(desk, sampler):
+def test_an_erasure_takes_the_fits_and_the_phrases_that_were_the_patient_s_alone(desk, sampler):
     for phrase in ("zumble", "zebedee"):
         mood_coding.assign(desk, "Al", "en", phrase, "work")
     mood_work.fit_for_coaches(desk.workspace)
-    desk.workspace.erase("P0", "local")
+    importing.erase(desk, "P0")
+    assert b"zebedee" not in (desk.workspace.folder / "coachlight.sqlite").read_bytes()
     refresh(desk.workspace)
     assert mood.findings(desk) is None
     mood_work.read_diaries(desk.workspace)
     assert mood.activities(desk).table.entries["work"] == 20
-    assert pd.isna(listed(desk, "Al").uses["zebedee"])
-    mood_coding.assign(desk, "Al", "en", "zebedee", None)
     assert "zebedee" not in listed(desk, "Al").index
+
+
+def test_a_phrase_that_another_patient_used_once_outlasts_an_erasure(desk, tmp_path):
+    mood_coding.assign(desk, "Al", "en", "zebedee", "work")
+    diary = entries(days=13)
+    diary.loc[diary.index[-1], "text"] = "Zebedee."
+    bring_in(desk, tmp_path / "more", diary)
+    importing.erase(desk, "P0")
+    refresh(desk.workspace)
+    mood_work.read_diaries(desk.workspace)
+    assert pd.isna(listed(desk, "Al").uses["zebedee"])
+    assert mood.activities(desk).table.entries["work"] == 1
+    importing.erase(desk, "P5")
+    assert mood_work.stored_coding(desk.workspace).assignments == ()
+
+
+def test_a_fit_is_outdated_once_a_shipped_list_changes(desk, sampler, tmp_path, monkeypatch):
+    mood_work.fit_for_coaches(desk.workspace)
+    monkeypatch.setattr(rules, "rules_version", rules.rules_version.__wrapped__)
+    monkeypatch.setattr(rules, "LANGUAGES_FOLDER", shutil.copytree(rules.LANGUAGES_FOLDER, tmp_path / "lists"))
+    assert days_of(desk).fit.is_current
+    with (tmp_path / "lists" / "sv" / "activities.txt").open("a") as file:
+        file.write("exercise: zumbla\n")
+    assert days_of(desk).fit.phrases_changed
+    assert days_of(desk).associations
 
 
 def test_a_fit_that_an_erasure_overtakes_is_made_again_without_the_patient(desk, sampler):

@@ -18,6 +18,7 @@ from coachlight.cohort.summary import Summary, check
 from coachlight.errors import InputError
 from coachlight.service import counting, export_settings
 from coachlight.service.desk import Desk
+from coachlight.service.mood.coding import forget_words_of
 from coachlight.service.stored import MODEL
 from coachlight.workspace import emptying
 from coachlight.workspace.imports import Snapshot
@@ -190,6 +191,7 @@ def erase(desk: Desk, patient_id: str) -> None:
     with desk.workspace.writing():
         # An erased id is refused for good, so a typing slip must not get that far.
         rows_held(desk, patient_id)
+        forget_words_of(desk.workspace, patient_id)
         desk.workspace.erase(patient_id, desk.viewer.name)
     counting.forget()
 

@@ -13,6 +13,7 @@ from coachlight.service.mood.jobs import LAST_ASSIGNED, kept
 from coachlight.service.mood.work import ASSIGNMENTS, READING, stored_coding
 from coachlight.spreadsheet import to_csv
 from coachlight.workspace.members import RESEARCHERS
+from coachlight.workspace.workspace import Workspace
 
 LONGEST_NAME = 40
 COUNTS, WAITING, DISPUTED = "counts", "waiting", "disputed"
@@ -71,6 +72,21 @@ def assign(desk: Desk, typed: str | None, language: str, phrase: str, category: 
         workspace.preferences.set(ASSIGNMENTS, [astuple(each) for each in (*rest, *new)])
         workspace.preferences.set(LAST_ASSIGNED, time.time())
     desk.record("assign phrase", detail=f"as {coder}")  # not the phrase, which is a patient's
+
+
+def forget_words_of(workspace: Workspace, patient_id: str) -> None:
+    """For an erasure: remove the assigned phrases that no other patient's diary holds, now or after an undo."""
+    from coachlight.cohort.build import build_cohort
+    from coachlight.mood.frequent import phrases_of_others
+
+    assignments = stored_coding(workspace).assignments
+    unused = {(each.language, each.phrase) for each in assignments}
+    for snapshot in workspace.imports.kept():
+        if unused and len((export := workspace.imports.load(snapshot.id)).tables.get("diary", ())):
+            unused -= phrases_of_others(build_cohort(export), patient_id)
+    if unused:
+        rest = [astuple(each) for each in assignments if (each.language, each.phrase) not in unused]
+        workspace.preferences.set(ASSIGNMENTS, rest)
 
 
 def phrases_csv(desk: Desk, typed: str | None) -> str:

@@ -11,7 +11,7 @@ from coachlight.mood.results import Fit, MoodStudy
 from coachlight.mood.verdicts import second_step_verdict
 from coachlight.service.desk import Desk
 from coachlight.service.mood.jobs import kept
-from coachlight.service.mood.work import COACHES_FIT, READING, STUDY
+from coachlight.service.mood.work import COACHES_FIT, READING, STUDY, Activities
 from coachlight.spreadsheet import to_csv
 from coachlight.workspace.members import RESEARCHERS
 
@@ -22,14 +22,6 @@ class Size:
     patients: int
     lowest: float
     highest: float
-
-
-@dataclass(frozen=True, eq=False)
-class Activities:
-    table: pd.DataFrame
-    """By name, commonest first: entries, share and patients."""
-    numbers: tuple[str, ...]
-    sentences: dict[str, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +48,8 @@ def size(desk: Desk) -> Size:
 def activities(desk: Desk) -> Activities | None:
     if (result := kept(desk, READING, *RESEARCHERS)) is None:
         return None
-    reading = result.value
-    table = reading.activities.rename(_stand_ins(desk, reading.activities)).drop(columns="own_words")
-    return Activities(table, reading.numbers, reading.sentences)
+    found: Activities = result.value.activities
+    return replace(found, table=found.table.rename(_stand_ins(desk, found.table)).drop(columns="own_words"))
 
 
 def findings(desk: Desk) -> Findings | None:

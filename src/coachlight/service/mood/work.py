@@ -33,11 +33,16 @@ class Basis:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    activities: pd.DataFrame
-    """As `activity_counts` gives them."""
+class Activities:
+    table: pd.DataFrame
+    """As `activity_counts` gives it."""
     numbers: tuple[str, ...]
     sentences: dict[str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    activities: Activities
     phrases: pd.DataFrame
     """As `frequent_phrases` gives them."""
 
@@ -64,7 +69,8 @@ def read_diaries(workspace: Workspace, progress: Progress = silently) -> None:
         progress(0.2, "Reading activities")
         diary = read_diary(cohort, coding)
         progress(0.6, "Counting phrases")
-        return Reading(activity_counts(diary, cohort), tuple(diary.numbers), diary.sentences, frequent_phrases(cohort))
+        found = Activities(activity_counts(diary, cohort), tuple(diary.numbers), diary.sentences)
+        return Reading(found, frequent_phrases(cohort))
 
     _keep(workspace, READING, work)
 
@@ -126,9 +132,11 @@ def diaries_digest(cohort: Cohort) -> str:
 
 
 def phrases_digest(coding: Coding) -> str:
-    """Of what counts, so that an assignment which waits for a second coder changes nothing."""
+    """Of the shipped rules and the assignments that count. One that waits for a second coder changes nothing."""
+    from coachlight.mood.activities import rules_version
+
     decided = {language: coding.decisions(language) for language in {each.language for each in coding.assignments}}
-    return _digest({language: phrases for language, phrases in decided.items() if phrases})
+    return _digest([rules_version(), {language: phrases for language, phrases in decided.items() if phrases}])
 
 
 def _digest(value: object) -> str:

@@ -139,7 +139,7 @@ def _findings(desk: Desk, otherwise: str) -> mood.Findings | None:
             return None
         shown = study if found.kind == STUDY else for_coaches
         if not shown.is_current:
-            changed = {"diaries": shown.diaries_changed, "assigned phrases": shown.phrases_changed}
+            changed = {"diaries": shown.diaries_changed, "shipped or the assigned phrases": shown.phrases_changed}
             what = " and the ".join(name for name, has in changed.items() if has)
             st.warning(f"The {what} have changed since this fit. Fit again under Models to take that in.")
         st.caption(
