@@ -83,9 +83,9 @@ def last_dates(export: Export, up_to: date | None = None) -> dict[str, pd.Timest
         rows = export.table(name)[["patient_id", "time", "day"]]
         last_days = rows[rows["time"].isna()].groupby("patient_id")["day"].max()
         counted = starts.reindex(last_days.index) + pd.to_timedelta(last_days.clip(-36_500, 36_500), unit="D")
-        dates = pd.concat([rows["time"], counted]).dropna().dt.normalize()
-        if len(dates := dates[dates <= pd.Timestamp(up_to)] if up_to else dates):
-            ends[name] = dates.max()
+        times = pd.concat([rows["time"], counted], ignore_index=True)
+        if pd.notna(end := (times[times < pd.Timestamp(up_to) + pd.Timedelta(days=1)] if up_to else times).max()):
+            ends[name] = end.normalize()
     return ends
 
 

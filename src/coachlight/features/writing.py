@@ -48,8 +48,8 @@ class Writing:
 
 
 def written_texts(cohort: Cohort) -> pd.DataFrame:
-    rows = cohort.writing()
-    languages = patient_languages(cohort, rows := rows.assign(text=rows.text.fillna("")))
+    rows = cohort.writing().fillna({"text": ""})
+    languages = patient_languages(cohort, rows[["patient", "text"]])
     return rows.assign(language=languages.array.take(rows.patient.to_numpy()))
 
 

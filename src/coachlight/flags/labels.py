@@ -28,7 +28,7 @@ def label_texts(cohort: Cohort, rows: pd.DataFrame, clicks: Clicks) -> pd.DataFr
     keys = rows["_key"].to_numpy(np.uint64)
     stated = cohort.messages.concern.set_axis(cohort.messages["_key"].to_numpy(np.uint64))
     clicked = pd.Series(list(clicks.labels.values()), np.array(list(clicks.labels), np.uint64), dtype=float)
-    is_message = np.isin(keys, stated.index)
+    is_message = pd.Index(keys).isin(stated.index)
     label = pd.concat([stated, clicked]).dropna().groupby(level=0).last().reindex(keys).to_numpy()
     label = np.where(is_message, label, np.nan)
 
