@@ -58,6 +58,6 @@ def test_a_real_diary_converges_and_beats_the_mean_model(validation_data):
 @pytest.mark.real_data
 def test_the_phrases_find_the_topics_that_writers_ticked(validation_data):
     scores = topic_scores(pd.read_csv(validation_data / "journal-topics" / "entries.csv", keep_default_na=False))
-    assert scores.f1.mean() >= 0.75
+    assert scores.f1.mean() >= 0.78
     if scores.f1.mean() < 0.80:
         pytest.xfail(f"Mean F1 is {scores.f1.mean():.3f}, under the target of 0.80")
