@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
+
 from benchmarks.cohorts import HERE, Run, coachlight, cohort, split_off_latest, timed
 
 Figures = Iterator[tuple[str, str]]
@@ -85,3 +87,43 @@ def other_commands(folder: Path, patients: int) -> Figures:
     ):
         variant = f" {arguments[0]}" if name == "features" else ""
         yield f"`{name}{variant}`", _said(coachlight(name, export, *arguments))
+
+
+def upkeep(folder: Path, patients: int) -> Figures:
+    """On a restored copy of the workspace that `imports` leaves behind."""
+    archive, copy = folder / "backup.zip", ("--workspace", folder / "twin")
+    archive.unlink(missing_ok=True)
+    for old in ("twin", "simulated"):
+        shutil.rmtree(folder / old, ignore_errors=True)
+    patient = pd.read_csv(cohort(folder, patients) / "patients.csv", nrows=1, dtype=str).patient_id[0]
+    for name, *arguments in (
+        ("backup", archive, "--workspace", folder / f"workspace-{patients}"),
+        ("restore", archive, *copy),
+        ("undo", *copy),
+        ("retrain", *copy),
+        ("erase", patient, "--yes", *copy),
+        ("simulate", folder / "simulated", "--patients", patients),
+    ):
+        yield f"`{name}`", _said(coachlight(name, *arguments))
+
+
+def studies(folder: Path, patients: int) -> Figures:
+    """With their default settings. The study of flags needs labelled messages, and runs on a real set."""
+    for name in ("correlations", "compare", "pooling", "size", "clusters"):
+        yield f"`study {name}`", _said(_study(name, cohort(folder, patients), folder))
+
+
+def real_sets(data: Path, folder: Path) -> Figures:
+    out = ("--out", folder / "out.csv")
+    for name in ("worry-panel", "course-dropout", "stress-posts", "feelings-diary"):
+        shutil.rmtree(folder / "twin", ignore_errors=True)
+        for command, *arguments in (("check",), ("score", *out), ("import", "--workspace", folder / "twin", "--yes")):
+            yield f"{name}: `{command}`", _said(coachlight(command, data / name, *arguments))
+    yield "stress-posts: `flag`", _said(coachlight("flag", data / "stress-posts", *out))
+    yield "stress-posts: `study flags`", _said(_study("flags", data / "stress-posts", folder))
+    yield "feelings-diary: `mood`", _said(coachlight("mood", data / "feelings-diary"))
+
+
+def _study(name: str, export: Path, folder: Path) -> Run:
+    shutil.rmtree(folder / "study", ignore_errors=True)
+    return coachlight("study", name, export, "--out", folder / "study")

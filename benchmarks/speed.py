@@ -4,11 +4,12 @@ FOLDER keeps the cohorts between runs. They are drawn from real sentences, so se
 """
 
 import argparse
+import os
 from pathlib import Path
 
 from benchmarks import clicks, commands
 
-PARTS = ("start", "score", "imports", "commands", "clicks", "pages", "users", "demo")
+PARTS = ("start", "score", "imports", "commands", "upkeep", "studies", "clicks", "pages", "users", "demo", "real")
 
 
 def main() -> None:
@@ -25,12 +26,16 @@ def main() -> None:
         _print("Sample data", commands.start_up())
     if "demo" in options.parts:
         _print("Sample data", clicks.demo())
+    if "real" in options.parts:
+        _print("Real data", commands.real_sets(Path(os.environ["COACHLIGHT_VALIDATION_DATA"]), folder))
     for patients in options.patients:
         with_rivals = patients <= options.rivals_up_to
         parts = {
             "score": commands.main_job(folder, patients, with_rivals),
             "imports": commands.imports(folder, patients),
             "commands": commands.other_commands(folder, patients),
+            "upkeep": commands.upkeep(folder, patients),
+            "studies": commands.studies(folder, patients),
             "clicks": clicks.clicks(folder, patients, with_rivals),
             "pages": clicks.pages(folder, patients),
             "users": clicks.users(folder, patients),
