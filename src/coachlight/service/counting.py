@@ -3,27 +3,41 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
 import pandas as pd
 
-from coachlight.cohort.build import build_cohort
+from coachlight.cohort.build import _idle_settings, _refuse_borrowed_baseline, build_cohort
 from coachlight.cohort.cohort import Cohort
-from coachlight.cohort.export import Export
+from coachlight.cohort.export import EVENT_TABLES, TIME, Export
+from coachlight.cohort.outcomes import Records, derive_outcomes
 from coachlight.cohort.reconcile import DEFAULTS
-from coachlight.cohort.settings import OUTCOMES, Settings
-from coachlight.cohort.summary import Summary, check
+from coachlight.cohort.settings import OUTCOMES, Outcome, Settings
+from coachlight.cohort.summary import OutcomeCount, Summary, check
 from coachlight.learning.neural.sources import check_name
 from coachlight.service.basis import Basis
 from coachlight.text.patient_language import patient_languages
 from coachlight.text.word_lists import read_word_list
 from coachlight.workspace.workspace import Workspace
 
-_NO_BEARING_ON_COUNTS = ("topics", "word_lists", "encoder", "urgent_phrases", "target_sensitivity", "mapping")
+_NO_BEARING_ON_COUNTS = (
+    *("topics", "word_lists", "encoder", "urgent_phrases"),
+    *("target_sensitivity", "mapping", "answer_within_days"),
+)
+_READ_BY_RULES = (
+    *("patient", "day", "clock", "time", "by_module"),
+    *("sender", "event", "module", "measure", "value", "occasion"),
+)
+_counting = Lock()  # or a second click would start the same work again, with its own copy of the export
 
 
 @dataclass(frozen=True)
 class Count:
-    summary: Summary
+    patients: dict[str, int]
+    outcomes: dict[Outcome, OutcomeCount]
+    notes: tuple[str, ...]
+    """These three as in `Summary`."""
     labels: pd.DataFrame
     """Per finished patient: the programme, and each outcome's label."""
 
@@ -33,12 +47,16 @@ def as_stored(settings: Settings) -> Settings:
     return Settings.from_toml(settings.to_toml())
 
 
-def checked_cohort(export: Export) -> Cohort:
-    """Also refuses what would otherwise fail only later, when the text is measured."""
+def check_text_settings(export: Export) -> None:
     if export.settings.encoder:
         check_name(export.settings.encoder)
     for name, content in export.word_lists.items():
         read_word_list(name, content)
+
+
+def checked_cohort(export: Export) -> Cohort:
+    """Also refuses what would otherwise fail only later, when the text is measured."""
+    check_text_settings(export)
     cohort = build_cohort(export)
     written = cohort.messages.loc[cohort.messages.sender == "patient", ["patient"]]
     writers = pd.concat([written, cohort.diary.loc[cohort.diary.text.notna(), ["patient"]]]).drop_duplicates()
@@ -50,29 +68,91 @@ def retrains(before: Export, after: Export) -> bool:
     return Basis.of(before.settings, before.word_lists) != Basis.of(after.settings, after.word_lists)
 
 
-@lru_cache(maxsize=2)
 def without_text(folder: Path, snapshot: str) -> Export:
-    """A snapshot never changes. Sorting its messages would take most of a count's time, so they are blank here."""
-    export = Workspace(folder).imports.load(snapshot)
-    blank = {name: rows.assign(text=rows.text.str[:0]) for name, rows in export.tables.items() if "text" in rows}
-    return replace(export, tables=export.tables | blank)
+    """A snapshot never changes. Its texts are blank here and its other strings are codes, which sort far quicker."""
+    with _counting:
+        return _without_text(folder, snapshot)
 
 
 def count(folder: Path, snapshot: str, settings: Settings) -> Count:
-    defaults = {name: getattr(DEFAULTS, name) for name in _NO_BEARING_ON_COUNTS}
-    return _count(folder, snapshot, settings.changed(**defaults).to_toml())
+    with _counting:
+        return _count(folder, snapshot, _bearing(settings))
+
+
+def summary(folder: Path, snapshot: str, settings: Settings) -> Summary:
+    """Slower than a count, since it also looks for columns that give an outcome away."""
+    with _counting:
+        return _summary(folder, snapshot, _bearing(settings))
 
 
 def forget() -> None:
     """After an erasure, nothing of the patient should stay in memory either."""
-    without_text.cache_clear()
-    _count.cache_clear()
+    with _counting:
+        for kept in (_without_text, _placed, _count, _summary):
+            kept.cache_clear()
+
+
+def _bearing(settings: Settings) -> str:
+    return settings.changed(**{name: getattr(DEFAULTS, name) for name in _NO_BEARING_ON_COUNTS}).to_toml()
+
+
+@lru_cache(maxsize=1)
+def _without_text(folder: Path, snapshot: str) -> Export:
+    export = Workspace(folder).imports.load(snapshot)
+    return replace(
+        export, tables={name: _coded(rows) if name in EVENT_TABLES else rows for name, rows in export.tables.items()}
+    )
+
+
+def _coded(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.drop(columns=["_key", "row_id", "thread_id", "activities"], errors="ignore")
+    if "text" in rows:
+        rows["text"] = pd.Categorical.from_codes(-rows.text.isna().astype("int8"), [""])
+    return rows.astype(dict.fromkeys(rows.select_dtypes("str"), "category"))
 
 
 @lru_cache(maxsize=32)
 def _count(folder: Path, snapshot: str, toml: str) -> Count:
-    settings = Settings.from_toml(toml)
-    cohort = checked_cohort(replace(without_text(folder, snapshot), settings=settings, word_lists={}))
-    summary, patients = check(cohort), cohort.patients
+    cohort = _cohort(folder, snapshot, Settings.from_toml(toml))
+    patients, no_rows = cohort.patients, {name: getattr(cohort, name).iloc[:0] for name in EVENT_TABLES}
+    found = check(replace(cohort, baseline=cohort.baseline[[]], **no_rows))
     labels = patients[["programme"]].assign(**{outcome: cohort.outcomes[outcome].label for outcome in OUTCOMES})
-    return Count(summary, labels[patients.status == "finished"])
+    return Count(found.patients, found.outcomes, found.notes, labels[patients.status == "finished"])
+
+
+@lru_cache(maxsize=32)
+def _summary(folder: Path, snapshot: str, toml: str) -> Summary:
+    return check(_cohort(folder, snapshot, Settings.from_toml(toml)))
+
+
+def _cohort(folder: Path, snapshot: str, settings: Settings) -> Cohort:
+    """As `build_cohort` gives it. Most edits are to an outcome's rule, and for those no row is placed again."""
+    cohort, records = _placed(folder, snapshot, _without_rules(settings).to_toml())
+    _refuse_borrowed_baseline(settings, cohort.baseline)
+    notes = tuple(dict.fromkeys([*cohort.notes, *_idle_settings(records, settings)]))
+    return replace(cohort, settings=settings, outcomes=derive_outcomes(records, settings), notes=notes)
+
+
+def _without_rules(settings: Settings) -> Settings:
+    """Any rule becomes an empty one: whether there is a rule at all decides if a stray date is refused."""
+
+    def section(values: dict[str, Any]) -> dict[str, Any]:
+        others = {name: value for name, value in values.items() if name not in OUTCOMES}
+        return others if others == values else others | {"failure": {}}
+
+    general = section(settings.model_dump(exclude_defaults=True, exclude={"allow_columns"}))
+    totals = {name: {"items": own.items} for name, own in settings.measures.items()}
+    programmes = {name: section(own) for name, own in settings.programmes.items()}
+    return DEFAULTS.changed(**general | {"measures": totals, "programmes": programmes})
+
+
+@lru_cache(maxsize=2)
+def _placed(folder: Path, snapshot: str, toml: str) -> tuple[Cohort, Records]:
+    export = replace(_without_text(folder, snapshot), settings=Settings.from_toml(toml), word_lists={})
+    cohort = checked_cohort(export)
+    tables = {name: getattr(cohort, name).filter(_READ_BY_RULES) for name in EVENT_TABLES}
+    cohort = replace(cohort, **tables)
+    stated = {outcome: export.table("patients")[outcome].to_numpy() for outcome in OUTCOMES}
+    latest = pd.Series([rows.time.max() for rows in tables.values()], dtype=TIME).max()
+    patients = cohort.patients.assign(**stated)
+    return cohort, Records(patients, cohort.baseline, cohort.scores, cohort.activity, cohort.own_rows, latest)

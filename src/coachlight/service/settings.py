@@ -13,6 +13,7 @@ from coachlight.cohort.summary import Summary
 from coachlight.errors import InputError
 from coachlight.service import counting
 from coachlight.service.desk import Desk
+from coachlight.service.stored import RESULTS, stored
 from coachlight.text.word_lists import read_word_list
 
 
@@ -34,7 +35,7 @@ class Saved:
 class Trial:
     """What saving would do."""
 
-    summary: Summary
+    count: counting.Count
     by_programme: pd.DataFrame
     moved: dict[Outcome, int]
     """How many finished patients get another label than they have now."""
@@ -59,16 +60,25 @@ def saved(desk: Desk) -> Saved:
     )
 
 
+def in_use(desk: Desk) -> Settings:
+    return desk.workspace.imports.settings(_snapshot(desk))
+
+
 def summary(desk: Desk) -> Summary:
     """Of what the workspace holds now, also while its results are still being worked out."""
-    folder, snapshot = desk.workspace.folder, _snapshot(desk)
-    return counting.count(folder, snapshot, counting.without_text(folder, snapshot).settings).summary
+    return _summary(desk, in_use(desk))
 
 
 def giveaways(desk: Desk, settings: Settings) -> dict[str, str]:
     """Column -> why the model would leave it out, had nobody let it back in."""
-    count = counting.count(desk.workspace.folder, _snapshot(desk), settings.changed(allow_columns=()))
-    return count.summary.excluded_columns
+    return _summary(desk, settings.changed(allow_columns=())).excluded_columns
+
+
+def _summary(desk: Desk, settings: Settings) -> Summary:
+    snapshot, results = _snapshot(desk), stored(desk.workspace, RESULTS)
+    if results and results.snapshot == snapshot and not differences(results.cohort.settings, settings):
+        return results.summary
+    return counting.summary(desk.workspace.folder, snapshot, settings)
 
 
 def try_out(desk: Desk, settings: Settings, word_lists: dict[str, str]) -> Trial:
@@ -80,10 +90,10 @@ def try_out(desk: Desk, settings: Settings, word_lists: dict[str, str]) -> Trial
     old, new = (labels.fillna(-1) for labels in old.align(new))
     changed = differences(before.settings, settings)
     return Trial(
-        summary=then.summary,
+        count=then,
         by_programme=_by_programme(then.labels),
         moved={outcome: int((old[outcome] != new[outcome]).sum()) for outcome in OUTCOMES},
-        warnings=tuple(note for note in then.summary.notes if note not in before.notes),
+        warnings=tuple(note for note in then.notes if note not in before.notes),
         changed=tuple(dict.fromkeys(changed + ["word_lists"] * (before.word_lists != after.word_lists))),
         retrains=counting.retrains(before, after),
     )
@@ -94,12 +104,13 @@ def save(desk: Desk, seen: Saved, settings: Settings, word_lists: dict[str, str]
     desk.require("lead")
     imports, settings = desk.workspace.imports, counting.as_stored(settings)
     with desk.workspace.writing():
-        before = imports.load(_snapshot(desk))
+        before = counting.without_text(desk.workspace.folder, snapshot := _snapshot(desk))
         if (before.settings, before.word_lists) != (seen.settings, seen.word_lists):
             raise InputError("The settings were changed elsewhere in the meantime. Look at them again before saving.")
-        after = replace(before, settings=settings, word_lists=_named_lists(settings, word_lists))
-        counting.checked_cohort(after)
+        named = _named_lists(settings, word_lists)
+        counting.check_text_settings(replace(before, settings=settings, word_lists=named))
         if changed := try_out(desk, settings, word_lists).changed:
+            after = replace(imports.load(snapshot), settings=settings, word_lists=named)
             imports.commit(after, [f"Settings changed: {', '.join(changed)}."], desk.viewer.name)
             desk.record("change settings", detail=", ".join(changed))
 
@@ -142,10 +153,7 @@ def _named_lists(settings: Settings, word_lists: dict[str, str]) -> dict[str, st
 
 
 def _by_programme(labels: pd.DataFrame) -> pd.DataFrame:
-    groups = labels.groupby(labels.programme.rename("Programme"))
-    return pd.DataFrame(
-        {
-            outcome.title(): groups[outcome].agg(lambda label: f"{label.sum():,.0f} of {label.count():,}")
-            for outcome in OUTCOMES
-        }
-    )
+    groups = labels[list(OUTCOMES)].groupby(labels.programme.rename("Programme"))
+    had, known = groups.sum(), groups.count()
+    said = {name.title(): list(map("{:,.0f} of {:,}".format, had[name], known[name])) for name in OUTCOMES}
+    return pd.DataFrame(said, had.index)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from coachlight.cohort.merge import listed
 from coachlight.cohort.summary import Summary
+from coachlight.service.counting import Count
 from coachlight.ui.text import bullets, long_date
 
 any_date = partial(
@@ -29,7 +30,7 @@ def overview(summary: Summary) -> None:
         outcomes(summary)
 
 
-def states(summary: Summary) -> None:
+def states(summary: Summary | Count) -> None:
     count = summary.patients
     parts = [f"{count['active']:,} active" + (f" ({count['lost']:,} of them lost)" if count["lost"] else "")]
     parts += [
@@ -41,7 +42,7 @@ def states(summary: Summary) -> None:
     st.markdown(f"**Patients:** {', '.join(parts)}, {count['finished']:,} finished.{overdue}")
 
 
-def outcomes(summary: Summary) -> None:
+def outcomes(summary: Summary | Count) -> None:
     finished = summary.patients["finished"]
     for outcome, count in summary.outcomes.items():
         if known := count.yes + count.no:

@@ -47,7 +47,7 @@ def contents(desk: Desk, held: Holdings) -> None:
     figures.sentences(held.current.summary)
     with st.container(horizontal=True, vertical_alignment="center"):
         _undo_button(desk, held)
-        toml = settings.saved(desk).settings.to_toml()
+        toml = settings.in_use(desk).to_toml()
         download(SETTINGS_FILE, toml, SETTINGS_FILE)
         templates()
         st.page_link(page_file("settings"), label="Define outcomes in Settings", icon=":material/arrow_forward:")

@@ -19,8 +19,8 @@ def show(desk: Desk, draft: Draft) -> None:
         st.warning(verbatim(error.cause if error.file == SETTINGS_FILE else error), title="This cannot be saved yet")
         st.button("Discard changes", on_click=Draft.discard)
         return
-    figures.states(trial.summary)
-    figures.outcomes(trial.summary)
+    figures.states(trial.count)
+    figures.outcomes(trial.count)
     if len(trial.by_programme) > 1:
         st.dataframe(trial.by_programme)
     for note in trial.warnings:
