@@ -8,7 +8,7 @@ import pandas as pd
 
 from coachlight.cohort.cohort import Cohort
 from coachlight.cohort.outcomes import modules_done
-from coachlight.features.feature import Columns, Feature, Unit
+from coachlight.features.feature import Columns, Feature, Unit, quoted
 from coachlight.features.timeline import Moments, Timeline, silence
 from coachlight.features.writing import Writing
 from coachlight.text.tokens import ratio
@@ -47,7 +47,7 @@ class Activity:
         logged = Timeline(log, moments)
         yield _amount("minutes", "Time spent", "minutes", subject="use"), logged.total(log.seconds) / 60
         for event in self.events:
-            label = _KNOWN_EVENTS.get(event, f"Times of '{event}'")
+            label = _KNOWN_EVENTS.get(event, f"Times that {quoted(event)} was logged")
             yield _amount(f"events_{event}", label, subject="use"), logged.total(log.event == event)
         yield from _modules(log, moments)
         yield from _habits(own, cohort.patients.start_date, moments)

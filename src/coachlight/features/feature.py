@@ -49,6 +49,15 @@ class Feature:
         return re.sub(r"\{(value|usual)\}", lambda slot: numbers[slot[1]], sentence)
 
 
+def quoted(name: str) -> str:
+    """A name from the export, within a sentence.
+
+    >>> quoted("thought_record")
+    '“thought record”'
+    """
+    return f"“{name.replace('_', ' ')}”"
+
+
 def name_topics(sentence: str, names: Sequence[str]) -> str:
     """
     >>> name_topics("Writes more about {topic 1}", ["work", "sleep"])

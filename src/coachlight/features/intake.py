@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from coachlight.cohort.cohort import Cohort
-from coachlight.features.feature import Columns, Feature
+from coachlight.features.feature import Columns, Feature, quoted
 from coachlight.features.timeline import Moments
 from coachlight.features.writing import Writing
 
@@ -50,16 +50,16 @@ class Intake:
             for level in levels or ():
                 is_level = f"{label}: {level.replace('_', ' ')}"
                 is_not = (
-                    f"{label}: {levels[levels[0] == level]}"
+                    f"{label}: {levels[levels[0] == level].replace('_', ' ')}"
                     if levels and values.nunique() == len(levels) == 2
-                    else f"{label}: not {level}"
+                    else f"{label} is something other than {quoted(level)}"
                 )
                 chosen = (values.astype("str") == level).where(values.notna())
                 yield about(f"{name}={level}", label=is_level, above=is_level, below=is_not), chosen
             absent = f"{label} was not given"
             yield about(f"{name}_missing", label=absent, above=absent, below=f"{label} was given"), values.isna()
         for name in self.programmes:
-            inside, outside = f"In the programme {name}", f"Not in the programme {name}"
+            inside, outside = f"In the {quoted(name)} programme", f"Not in the {quoted(name)} programme"
             feature = _feature(f"programme={name}", label=inside, above=inside, below=outside, subject="programme")
             yield feature, cohort.patients.programme == name
         season = cohort.patients.start_date.dt.month % 12 // 3

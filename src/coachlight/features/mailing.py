@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from coachlight.cohort.cohort import Cohort
-from coachlight.features.feature import Columns, Feature
+from coachlight.features.feature import Columns, Feature, quoted
 from coachlight.features.timeline import Moments, Timeline
 from coachlight.features.writing import Writing
 from coachlight.text.tokens import ratio
@@ -50,11 +50,11 @@ class Mailing:
         more, less = "Messages are getting longer", "Messages are getting shorter"
         yield about("words_trend", label="Message length, trend", above=more, below=less, is_trend=True), slope
         for name in self.categories:
-            more, less = f"Long answers in '{name}'", f"Short answers in '{name}'"
+            more, less = (f"{how} answers in the {quoted(name)} exercise" for how in ("Long", "Short"))
             feature = about(
                 f"words_in_{name}",
                 subject="length by exercise",
-                label=f"Length of answers in '{name}'",
+                label=f"Length of the {quoted(name)} exercise",
                 above=more,
                 below=less,
             )

@@ -25,4 +25,5 @@ def excerpt_bubbles(excerpts: Iterable[Excerpt]) -> str:
 def heading_of(message: pd.Series) -> str:
     date = "" if pd.isna(message.date) else long_date(message.date)
     kind = "" if message.kind == "message" else message.kind
-    return " · ".join(filter(None, [message.sender.title(), kind, message.category, f"day {message.day}", date]))
+    category = message.category.replace("_", " ")
+    return " · ".join(filter(None, [message.sender.title(), kind, category, f"day {message.day}", date]))
