@@ -102,6 +102,11 @@ def test_a_workbook_has_a_sheet_per_table(tmp_path, ending):
     assert "'Cover' was left out" in export.notes[0]
 
 
+def test_a_read_me_earns_no_note_but_another_stray_file_does():
+    beside = dict.fromkeys(["README.md", "read_me.txt", "Readme", "visits.pdf"], b"About this export")
+    assert [note.split()[0] for note in read_export(CLEAN | beside).notes] == ["visits.pdf"]
+
+
 @pytest.mark.parametrize("ending", ["parquet", "jsonl", "xlsx", "sav", "csv"])
 def test_every_format_gives_the_same_rows_and_keys(tmp_path, ending):
     import pyreadstat

@@ -8,6 +8,7 @@ import pandas as pd
 
 from coachlight.cohort import masking
 from coachlight.cohort.export import COLUMNS, EVENT_TABLES, Export
+from coachlight.cohort.mapping import squeezed
 from coachlight.cohort.reading.assemble import assemble_events, assemble_patients
 from coachlight.cohort.reading.delimited import decode
 from coachlight.cohort.reading.sheets import TABLE_ENDINGS, WORKBOOK_ENDINGS, Sheet, read_sheets
@@ -54,7 +55,12 @@ def own_settings(files: list[File]) -> Settings | None:
 
 def data_files(files: list[File], settings: Settings) -> list[File]:
     others = [_find(name, files) for name in (SETTINGS_FILE, *settings.word_lists)]
-    return [file for file in files if file not in others]
+    return [file for file in files if file not in others and not _is_read_me(file, settings)]
+
+
+def _is_read_me(file: File, settings: Settings) -> bool:
+    is_prose = file.ending == ".txt" or file.ending not in TABLE_ENDINGS
+    return is_prose and squeezed(file.path.stem) == "readme" and settings.mapping.file(file.path.stem) is None
 
 
 def _tables_from(sheets: Iterable[Sheet], settings: Settings, notes: list[str]) -> dict[str, pd.DataFrame]:
