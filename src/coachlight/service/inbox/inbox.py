@@ -15,6 +15,7 @@ from coachlight.service.budget import budget_in_use
 from coachlight.service.caseload import Risk, risk_today
 from coachlight.service.desk import Desk
 from coachlight.service.inbox.state import in_order, standing, urgent_reasons
+from coachlight.service.remembering import remembered
 from coachlight.service.results import Results
 from coachlight.workspace.clicks import Click, Source, Verdict
 
@@ -143,12 +144,9 @@ def undo(desk: Desk, patient_id: str, click_id: int) -> None:
 
 
 def _items(desk: Desk, results: Results, chosen: pd.DataFrame) -> list[Item]:
-    inbox = results.flags.inbox
     # Only what a flag rests on is marked: marks in a review would steer the reader.
-    rows = chosen.row[chosen.flagged & ~chosen.is_answer].to_numpy()
-    lines, written = inbox.texts.line.iloc[rows], results.writing.rows.text
-    explained = inbox.flagger.explain_rows(results.writing, rows, lines) if len(rows) else []
-    by_row, items = dict(zip(rows, explained, strict=True)), []
+    by_row = _explained(results, chosen.row[chosen.flagged & ~chosen.is_answer].tolist())
+    written, items = results.writing.rows.text, []
     for row in chosen.itertuples():
         last = desk.workspace.clicks.last(row.Index) if row.click else None
         if row.is_answer:
@@ -163,6 +161,20 @@ def _items(desk: Desk, results: Results, chosen: pd.DataFrame) -> list[Item]:
         patient_id = results.cohort.patients.index[row.patient]
         items.append(Item(int(row.Index), patient_id, row.urgent, row.is_raised, row.is_open, explanation, last))
     return items
+
+
+def _explained(results: Results, rows: list[int]) -> dict[int, Explanation]:
+    """After a click, all but one of the page's texts have been explained already."""
+    inbox, known = results.flags.inbox, _explanations(results)
+    if new := [row for row in rows if row not in known]:
+        known |= zip(new, inbox.flagger.explain_rows(results.writing, new, inbox.texts.line.iloc[new]), strict=True)
+    return {row: known[row] for row in rows}
+
+
+@remembered
+def _explanations(results: Results) -> dict[int, Explanation]:
+    """Room for each text's once it has been asked for."""
+    return {}
 
 
 def _in_thread(

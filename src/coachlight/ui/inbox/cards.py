@@ -7,13 +7,14 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from coachlight.service.caseload import Risk
 from coachlight.service.desk import Desk
 from coachlight.service.inbox import inbox
 from coachlight.service.inbox.inbox import Card, Item
 from coachlight.ui.frame import showing_errors
 from coachlight.ui.messages import bubble, heading_of
 from coachlight.ui.patient_rows import light_chip, patient_link, sign_chips
-from coachlight.ui.text import long_date, verbatim
+from coachlight.ui.text import long_date, percent, verbatim
 from coachlight.workspace.clicks import Verdict
 
 _LAST = "last click in the inbox"
@@ -35,10 +36,9 @@ def show_cards(desk: Desk, cards: list[Card], *, with_coach: bool, in_review: bo
                 patient_link(item.patient_id, tab="Messages")
                 st.html(_about(card, with_coach))
             habit = "" if in_review or card.habit is None else _habit(card)
-            st.html(explained(item, heading_of(card.message)) + habit)
+            st.html(explained(item, heading_of(card.message)) + habit + _thread(card))
             with st.container(horizontal=True, vertical_alignment="center"):
                 buttons(desk, item, in_review=in_review)
-            _thread(card)
 
 
 def explained(item: Item, heading: str) -> str:
@@ -97,13 +97,21 @@ def _undo(desk: Desk, patient_id: str, click_id: int) -> None:
 
 def _about(card: Card, with_coach: bool) -> str:
     facts = " · ".join(filter(None, [card.coach * with_coach, "" if card.state == "active" else card.state.title()]))
-    risks = [
-        f'<span class="quiet">{risk.outcome.title()}{" (a hint only)" * risk.is_weak}</span> {light_chip(risk)}'
-        for risk in card.risks
-        if risk.light
-    ]
-    parts = [f'<span class="quiet">{escape(facts)}</span>'] * bool(facts)
-    return " &nbsp; ".join([*parts, *(risks or ['<span class="quiet">No estimate of dropout or failure</span>'])])
+    risks = [_risk(risk, card.item.is_urgent) for risk in card.risks if risk.light]
+    parts = [_quiet(facts)] * bool(facts)
+    return _quiet(" · ").join([*parts, *(risks or [_quiet("No estimate of dropout or failure")])])
+
+
+def _risk(risk: Risk, is_urgent: bool) -> str:
+    name = f"{risk.outcome.title()}{' (a hint only)' * risk.is_weak}"
+    # Above words about suicide, a green "Low" would read as a judgement of them.
+    if is_urgent and risk.light == "green":
+        return _quiet(f"{name} {percent(risk.risk)}")
+    return f"{_quiet(name)} {light_chip(risk)}"
+
+
+def _quiet(text: str) -> str:
+    return f'<span class="quiet">{escape(text)}</span>'
 
 
 def _habit(card: Card) -> str:
@@ -114,14 +122,16 @@ def _habit(card: Card) -> str:
     )
 
 
-def _thread(card: Card) -> None:
+def _thread(card: Card) -> str:
     if card.before.empty and card.after.empty:
-        return
+        return ""
     answered = " · the coach has written since" * bool((card.after.sender == "coach").any())
-    with st.expander(f"Thread{answered}", type="compact"):
-        own = bubble(f"This one · {heading_of(card.message)}", card.item.explanation.text)
-        st.html(f'{_bubbles(card.before)}<div class="this-one">{own}</div>{_bubbles(card.after)}')
+    own = bubble(f"This one · {heading_of(card.message)}", card.item.explanation.text)
+    return (
+        f'<details><summary class="quiet" style="padding: 0.3rem 0">Thread{answered}</summary>'
+        f'{_bubbles(card.before)}<div class="this-one">{own}</div>{_bubbles(card.after)}</details>'
+    )
 
 
 def _bubbles(messages: pd.DataFrame) -> str:
-    return "".join(bubble(heading_of(each), each.text, sender=each.sender) for _, each in messages.iterrows())
+    return "".join(bubble(heading_of(each), each.text, sender=each.sender) for each in messages.itertuples())
