@@ -78,7 +78,7 @@ class Cases:
         return (
             f"{len(self):,} patients {settings.when}{f' ({among})' if among else ''}"
             + (f"; {events}." if known else "."),
-            *([f"{self.lost.sum():,} of them had long been silent by then."] if self.lost.any() else []),
+            *([f"{self.lost.sum():,} of the {len(self):,} had long been silent by then."] if self.lost.any() else []),
             *(f"The column {name} is left out: {why}." for name, why in self.excluded_columns.items()),
         )
 

@@ -142,8 +142,8 @@ def _sentences(
             yield f"No {name.lower()} group could be left out: that takes two groups with enough labelled messages."
         else:
             yield (
-                f"With one {name.lower()} group kept out of training, its mean F-score is {own.f_score.mean():.2f}, "
-                f"against {own.f_score_mixed.mean():.2f} with it in."
+                f"With one {name.lower()} group kept out of training, the F-score on that group is "
+                f"{own.f_score.mean():.2f}, against {own.f_score_mixed.mean():.2f} with it in (the mean of all models)."
             )
     if passed_over:
         yield f"Too few labelled messages to leave out: {', '.join(passed_over)}."

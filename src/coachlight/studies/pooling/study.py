@@ -120,7 +120,8 @@ def _findings(scores: pd.DataFrame, gains: pd.DataFrame, resampled: Resampled) -
     pooled = gains[gains.model == POOLED]
     sentences = [
         f"The pooled model has a higher balanced accuracy than the programme's own in {pooled.wins.sum()} of "
-        f"{pooled.programmes.sum()} comparisons, and the balanced one in {gains.wins[gains.model == BALANCED].sum()}."
+        f"{pooled.programmes.sum()} comparisons. Pooled in equal parts, it has in "
+        f"{gains.wins[gains.model == BALANCED].sum()}."
     ]
     for own in pooled.to_dict("records"):
         who = "all patients" if own["size"] == ALL else f"{own['size']} patients per programme"
