@@ -15,7 +15,8 @@ if importing.holdings(desk).current is None:
     st.page_link(page_file("data"), label="Go to Data", icon=":material/arrow_forward:")
     st.stop()
 
-draft = Draft.of(settings.saved(desk))
+with st.spinner("Reading the export …"):
+    draft = Draft.of(settings.saved(desk))
 form, count = st.columns([3, 2], gap="medium")
 
 

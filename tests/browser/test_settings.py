@@ -31,11 +31,11 @@ def test_rules_are_counted_as_they_are_typed_and_count_once_saved(page, tmp_path
 
         page.get_by_role("tab", name="Intake data").click()
         page.get_by_text(re.compile("Use phq_post, although")).click()
-        expect(count).to_contain_text("allow_columns")
+        expect(count).to_contain_text("columns let back in")
         page.get_by_role("tab", name="Text").click()
         expect(page.get_by_text("Your own word lists")).to_be_visible()
         upload(page, {"mine.csv": "word,category\nwalk*,exercise\n"})
-        expect(count).to_contain_text("word_lists")
+        expect(count).to_contain_text("word lists")
         assert len(imports.history()) == 1
 
         click(page, "Save")

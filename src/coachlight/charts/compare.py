@@ -39,7 +39,7 @@ def figures(result: StudyResult) -> dict[str, go.Figure]:
         question = "How does each set's chosen model do on the held-out patients?"
         charts["holdout"] = _intervals(question, tables["holdout"], metric, label, chance, settings)
     if len(tables["demonstration"]):
-        charts["demonstration"] = _demonstration(tables["demonstration"], settings)
+        charts["demonstration"] = demonstration(tables["demonstration"], settings)
     ranked = cells.sort_values(metric, ascending=False, kind="stable")
     for prefix, best in (("best", ranked), ("best_cart", ranked[ranked.model == "cart"])):
         own = cell_figures(result, best.feature_set.iloc[0], best.model.iloc[0]) if len(best) else {}
@@ -110,18 +110,18 @@ def _grid(cells: pd.DataFrame, settings: CompareSettings) -> go.Figure:
         "colorscale": [[0, "#f2f2f2"], [1, BLUE]],
         "zmin": settings.chance,
         "zmax": max(cells[metric].max(), settings.chance + 0.3),
-        "colorbar": {"title": {"text": settings.metric_label}},
+        "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
     return figure(
         "Which data and which model predict best?",
-        f"Model ({settings.metric_label} and its 95% interval; * clearly beats chance)",
-        "Feature set",
+        f"{settings.metric_label} and its 95% interval; * clearly beats chance",
+        "",
         [trace],
-        height=160 + 46 * len(sets),
-        xaxis=labelled(map(settings.model_label, models)),
-        yaxis=labelled(map(set_label, sets), top_down=True),
+        height=150 + 52 * len(sets),
+        xaxis=labelled(map(settings.model_label, models), width=11),
+        yaxis=labelled(map(set_label, sets), top_down=True, width=24),
     )
 
 
@@ -148,7 +148,7 @@ def _intervals(
     return figure(question, f"{axis}, with its 95% interval", "Feature set", traces, height, yaxis=rows)
 
 
-def _demonstration(table: pd.DataFrame, settings: CompareSettings) -> go.Figure:
+def demonstration(table: pd.DataFrame, settings: CompareSettings) -> go.Figure:
     places = list(range(len(table)))
     traces = [reference_line([settings.chance] * 2, [-0.5, len(table) - 0.5], "Chance")]
     for number, column, name in (
@@ -161,7 +161,7 @@ def _demonstration(table: pd.DataFrame, settings: CompareSettings) -> go.Figure:
         set_label(row.feature_set) + (", shuffled" if row.outcomes == "shuffled" else "") for row in table.itertuples()
     ]
     return figure(
-        "Demonstration, not a result: how far would selecting before the folds inflate the score?",
+        "Not a result: how far would selecting before the folds inflate the score?",
         settings.metric_label,
         "Feature set and outcomes",
         traces,

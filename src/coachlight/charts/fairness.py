@@ -2,8 +2,8 @@
 
 import plotly.graph_objects as go
 
-from coachlight.charts.marks import error_bars, labelled, look
-from coachlight.charts.theme import BLUE, figure, plain, reference_line
+from coachlight.charts.marks import error_bars, labelled, look, margins
+from coachlight.charts.theme import BLUE, figure, reference_line
 from coachlight.risk.fairness import Fairness
 
 _CHARTS = {
@@ -22,7 +22,6 @@ def figures(fairness: Fairness) -> dict[str, go.Figure]:
 def _chart(fairness: Fairness, measure: str) -> go.Figure:
     groups, (question, axis, form, reference) = fairness.groups, _CHARTS[measure]
     trace = {
-        "name": axis,
         "mode": "markers",
         "x": groups[measure].tolist(),
         "y": list(range(len(groups))),
@@ -31,12 +30,14 @@ def _chart(fairness: Fairness, measure: str) -> go.Figure:
         "hovertemplate": f"%{{x:{form}}}<extra></extra>",
     }
     lines = [reference_line([reference[0]] * 2, [-0.5, len(groups) - 0.5], reference[1])] if reference else []
+    names = labelled((f"{own.group.replace('_', ' ')} (n = {own.patients:,})" for own in groups.itertuples()), True)
     return figure(
         question,
-        f"{axis}, with 95% interval",
-        plain(fairness.by.replace("_", " ").capitalize()),
+        f"{axis}, with 95% interval" + (f" (dotted: {reference[1].lower()})" if reference else ""),
+        "",
         [trace, *lines],
-        170 + 30 * len(groups),
+        130 + 30 * len(groups),
+        margin=margins(names["ticktext"]),
         xaxis={"tickformat": form, "rangemode": "normal" if reference else "tozero"},
-        yaxis=labelled((f"{own.group} (n = {own.patients:,})" for own in groups.itertuples()), top_down=True),
+        yaxis=names,
     )

@@ -26,9 +26,12 @@ def error_bars(middle: pd.Series, low: pd.Series, high: pd.Series, colour: str) 
     return {"type": "data", "symmetric": False, "array": above, "arrayminus": below, "color": colour, "width": 3}
 
 
-def labelled(labels: Iterable[object], top_down: bool = False) -> dict:
-    """An axis with these labels at 0, 1, 2 and so on. Unlike categories, they may repeat or look like dates."""
-    texts = [plain(_short(str(label))) for label in labels]
+def labelled(labels: Iterable[object], top_down: bool = False, width: int = 0) -> dict:
+    """An axis with these labels at 0, 1, 2 and so on. Unlike categories, they may repeat or look like dates.
+
+    With a `width` in characters, a long label takes several lines.
+    """
+    texts = [wrapped(str(label), width, lines=3) if width else plain(_short(str(label))) for label in labels]
     ends = [-0.5, len(texts) - 0.5]
     return {
         "tickmode": "array",
@@ -51,8 +54,14 @@ def beside(series: int, of: int, room: float = 0.7) -> float:
     return (series - (of - 1) / 2) * room / of
 
 
-def wrapped(label: str, width: int = 38) -> str:
-    return "<br>".join(map(plain, textwrap.wrap(label, width, max_lines=2, placeholder=" …")))
+def wrapped(label: str, width: int = 38, lines: int = 2) -> str:
+    return "<br>".join(map(plain, textwrap.wrap(label, width, max_lines=lines, placeholder=" …")))
+
+
+def margins(labels: Iterable[str] = ()) -> dict:
+    """Margins that hold an axis's `ticktext`, or else figures and a title. One that has to grow draws a chart twice."""
+    longest = max((len(line) for label in labels for line in label.split("<br>")), default=0)
+    return {"l": 24 + 6 * longest if longest else 82, "r": 28, "b": 68}
 
 
 def thinned(curve: pd.DataFrame) -> pd.DataFrame:

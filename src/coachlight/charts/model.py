@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from coachlight.charts.marks import PERCENT, WEEK, thinned, wrapped
+from coachlight.charts.marks import PERCENT, WEEK, labelled, margins, thinned
 from coachlight.charts.theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, band, figure, reference_line
 from coachlight.learning import metrics
 from coachlight.risk.quality import RIVALS
 from coachlight.risk.validation import Validation
+
+_IN_PER_CENT: dict = {"xaxis": PERCENT, "yaxis": PERCENT, "margin": margins()}
 
 
 def auc_by_week(validation: Validation) -> go.Figure:
@@ -34,10 +36,10 @@ def auc_by_week(validation: Validation) -> go.Figure:
     question = "From which week can it tell, and does it beat simpler ways?"
     layout = {
         "yaxis": {"range": [0.4, 1.01]},
-        "legend": {"orientation": "v", "x": 1.02, "y": 1, "yanchor": "top"},
-        "margin": {"t": 44},
+        "legend": {"traceorder": "normal"},
+        "margin": margins() | {"t": 96},
     }
-    return figure(question, WEEK, "AUC (0.5 is chance)", traces, height=320, hovermode="x unified", **layout)
+    return figure(question, WEEK, "AUC (0.5 is chance)", traces, height=370, hovermode="x unified", **layout)
 
 
 def roc(label: np.ndarray, risk: np.ndarray) -> go.Figure:
@@ -50,7 +52,7 @@ def roc(label: np.ndarray, risk: np.ndarray) -> go.Figure:
         "line": {"color": BLUE},
     }
     traces = [model, reference_line([0, 1], [0, 1], "Chance")]
-    return figure("How well does it rank? (ROC)", "False alarms", "Caught", traces, xaxis=PERCENT, yaxis=PERCENT)
+    return figure("How well does it rank? (ROC)", "False alarms", "Caught", traces, **_IN_PER_CENT)
 
 
 def calibration(label: np.ndarray, risk: np.ndarray) -> go.Figure:
@@ -66,9 +68,7 @@ def calibration(label: np.ndarray, risk: np.ndarray) -> go.Figure:
         "error_y": {"array": error.to_numpy(), "thickness": 1, "width": 0, "color": BLUE},
     }
     traces = [groups, reference_line([0, top], [0, top], "Perfect")]
-    return figure(
-        "Do risks mean what they say?", "Predicted risk", "Really happened", traces, xaxis=PERCENT, yaxis=PERCENT
-    )
+    return figure("Do risks mean what they say?", "Predicted risk", "Really happened", traces, **_IN_PER_CENT)
 
 
 def net_benefit(label: np.ndarray, risk: np.ndarray) -> go.Figure:
@@ -85,6 +85,7 @@ def net_benefit(label: np.ndarray, risk: np.ndarray) -> go.Figure:
         "Net benefit per 100 patients",
         traces,
         xaxis=PERCENT,
+        margin=margins(),
         yaxis={"range": [-0.15 * top, 1.1 * top]},
     )
 
@@ -103,8 +104,7 @@ def importance(labels: list[str], sizes: np.ndarray, question: str) -> go.Figure
         "Mean SHAP value, either way (percentage points)",
         "",
         [bars],
-        height=110 + 30 * len(labels),
-        yaxis=_named(labels),
+        **_a_row_each(labels),
     )
 
 
@@ -132,15 +132,11 @@ def beeswarm(labels: list[str], effects: np.ndarray, ranks: np.ndarray) -> go.Fi
         "SHAP value (percentage points)",
         "",
         traces,
-        height=110 + 30 * len(labels),
-        yaxis=_named(labels),
+        **_a_row_each(labels),
     )
 
 
-def _named(labels: list[str]) -> dict[str, object]:
-    return {
-        "tickvals": list(range(len(labels))),
-        "ticktext": [wrapped(label, 34) for label in labels],
-        "autorange": "reversed",
-        "zeroline": False,
-    }
+def _a_row_each(labels: list[str]) -> dict:
+    """The same for the bars and the swarm, so that their rows line up."""
+    names = labelled(labels, top_down=True, width=34)
+    return {"height": 120 + 30 * len(labels), "yaxis": names, "margin": margins(names["ticktext"])}

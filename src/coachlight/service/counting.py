@@ -41,6 +41,11 @@ class Count:
     labels: pd.DataFrame
     """Per finished patient: the programme, and each outcome's label."""
 
+    @staticmethod
+    def of(cohort: Cohort, summary: Summary) -> "Count":
+        labels = cohort.patients[["programme"]].assign(**{name: own.label for name, own in cohort.outcomes.items()})
+        return Count(summary.patients, summary.outcomes, summary.notes, labels[cohort.patients.status == "finished"])
+
 
 def as_stored(settings: Settings) -> Settings:
     """Settings that could not be read back must never reach a snapshot."""
@@ -85,6 +90,10 @@ def summary(folder: Path, snapshot: str, settings: Settings) -> Summary:
         return _summary(folder, snapshot, _bearing(settings))
 
 
+def count_alike(one: Settings, other: Settings) -> bool:
+    return _bearing(one) == _bearing(other)
+
+
 def forget() -> None:
     """After an erasure, nothing of the patient should stay in memory either."""
     with _counting:
@@ -114,10 +123,9 @@ def _coded(rows: pd.DataFrame) -> pd.DataFrame:
 @lru_cache(maxsize=32)
 def _count(folder: Path, snapshot: str, toml: str) -> Count:
     cohort = _cohort(folder, snapshot, Settings.from_toml(toml))
-    patients, no_rows = cohort.patients, {name: getattr(cohort, name).iloc[:0] for name in EVENT_TABLES}
-    found = check(replace(cohort, baseline=cohort.baseline[[]], **no_rows))
-    labels = patients[["programme"]].assign(**{outcome: cohort.outcomes[outcome].label for outcome in OUTCOMES})
-    return Count(found.patients, found.outcomes, found.notes, labels[patients.status == "finished"])
+    # Counting rows and looking for giveaways would take as long again.
+    no_rows = {name: getattr(cohort, name).iloc[:0] for name in EVENT_TABLES}
+    return Count.of(cohort, check(replace(cohort, baseline=cohort.baseline[[]], **no_rows)))
 
 
 @lru_cache(maxsize=32)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from coachlight.cohort.settings import Outcome
+from coachlight.cohort.settings import OUTCOMES, Outcome
 from coachlight.features.feature import name_topics
 from coachlight.risk.monitoring import track_record, with_outcomes
 from coachlight.risk.validation import Validation
 from coachlight.service.desk import Desk
-from coachlight.service.results import ModelVersion
+from coachlight.service.remembering import remembered
+from coachlight.service.results import ModelVersion, Results
 from coachlight.service.topic_names import topic_names
+from coachlight.workspace.predictions import Predictions
 
 _FEATURES = 12
 
@@ -71,8 +73,17 @@ def figures_table(validation: Validation, week: int) -> pd.DataFrame:
 
 def past_risks(desk: Desk, outcome: Outcome) -> pd.DataFrame:
     """The risks that coaches were shown, for patients whose outcome is known by now: model_version, risk and label."""
-    results, log = desk.results("lead", "researcher"), desk.workspace.predictions.all()
-    return with_outcomes(log[log.outcome == outcome], results.cohort, outcome)
+    return _past_risks(desk.results("lead", "researcher"), desk.workspace.predictions)[outcome]
+
+
+@remembered
+def _past_risks(results: Results, predictions: Predictions) -> dict[Outcome, pd.DataFrame]:
+    """The log grows only as new results are published."""
+    log, patients = predictions.all(), results.cohort.patients
+    log = log[patients.had_full_time.reindex(log.patient_id, fill_value=False).to_numpy()]
+    if log.empty:  # spares putting every patient's rows in order
+        return dict.fromkeys(OUTCOMES, log.assign(label=np.nan))
+    return {outcome: with_outcomes(log[log.outcome == outcome], results.cohort, outcome) for outcome in OUTCOMES}
 
 
 def record_by_version(past: pd.DataFrame) -> pd.DataFrame:

@@ -25,7 +25,8 @@ def newly_finished(desk: Desk) -> int:
     """Patients who have finished since the model was trained."""
     results = desk.results("lead", "researcher")
     patients = results.cohort.patients
-    return int(((patients.status == "finished") & ~patients.index.isin(results.hindsight.fingerprints.index)).sum())
+    is_new = results.hindsight.fingerprints.index.get_indexer(patients.index) < 0
+    return int(((patients.status == "finished") & is_new).sum())
 
 
 def start(desk: Desk) -> None:

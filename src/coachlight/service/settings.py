@@ -13,6 +13,7 @@ from coachlight.cohort.summary import Summary
 from coachlight.errors import InputError
 from coachlight.service import counting
 from coachlight.service.desk import Desk
+from coachlight.service.results import Results
 from coachlight.service.stored import RESULTS, stored
 from coachlight.text.word_lists import read_word_list
 
@@ -66,26 +67,19 @@ def in_use(desk: Desk) -> Settings:
 
 def summary(desk: Desk) -> Summary:
     """Of what the workspace holds now, also while its results are still being worked out."""
-    return _summary(desk, in_use(desk))
+    return _summary(desk, _snapshot(desk), in_use(desk))
 
 
 def giveaways(desk: Desk, settings: Settings) -> dict[str, str]:
     """Column -> why the model would leave it out, had nobody let it back in."""
-    return _summary(desk, settings.changed(allow_columns=())).excluded_columns
-
-
-def _summary(desk: Desk, settings: Settings) -> Summary:
-    snapshot, results = _snapshot(desk), stored(desk.workspace, RESULTS)
-    if results and results.snapshot == snapshot and not differences(results.cohort.settings, settings):
-        return results.summary
-    return counting.summary(desk.workspace.folder, snapshot, settings)
+    return _summary(desk, _snapshot(desk), settings.changed(allow_columns=())).excluded_columns
 
 
 def try_out(desk: Desk, settings: Settings, word_lists: dict[str, str]) -> Trial:
     folder, snapshot = desk.workspace.folder, _snapshot(desk)
     before = counting.without_text(folder, snapshot)
     after = replace(before, settings=settings, word_lists=_named_lists(settings, word_lists))
-    now, then = (counting.count(folder, snapshot, export.settings) for export in (before, after))
+    now, then = (_count(desk, snapshot, export.settings) for export in (before, after))
     old, new = (count.labels[list(OUTCOMES)] for count in (now, then))
     old, new = (labels.fillna(-1) for labels in old.align(new))
     changed = differences(before.settings, settings)
@@ -133,6 +127,24 @@ def read_settings_file(content: bytes, in_use: Settings) -> Settings:
 def read_word_list_file(name: str, content: bytes) -> str:
     read_word_list(name, text := decode(content, name))
     return text
+
+
+def _summary(desk: Desk, snapshot: str, settings: Settings) -> Summary:
+    results = _results_under(desk, snapshot, settings)
+    return results.summary if results else counting.summary(desk.workspace.folder, snapshot, settings)
+
+
+def _count(desk: Desk, snapshot: str, settings: Settings) -> counting.Count:
+    if results := _results_under(desk, snapshot, settings):
+        return counting.Count.of(results.cohort, results.summary)
+    return counting.count(desk.workspace.folder, snapshot, settings)
+
+
+def _results_under(desk: Desk, snapshot: str, settings: Settings) -> Results | None:
+    """The stored results, if they have counted this already."""
+    results = stored(desk.workspace, RESULTS)
+    fit = results and results.snapshot == snapshot and counting.count_alike(results.cohort.settings, settings)
+    return results if fit else None
 
 
 def _snapshot(desk: Desk) -> str:

@@ -10,6 +10,7 @@ from coachlight.cohort.settings import OUTCOMES, Outcome
 from coachlight.errors import AccessDenied
 from coachlight.features.bands import ENOUGH_PATIENTS, week_of
 from coachlight.service.desk import Desk
+from coachlight.service.remembering import remembered
 from coachlight.service.results import Results
 from coachlight.service.topic_names import given_names, topic_names, unplaced_names
 from coachlight.service.writing.norms import EVERYONE
@@ -114,7 +115,11 @@ def typical_passages(desk: Desk, topic: int) -> list[Excerpt]:
 
 def search(desk: Desk, asked: str) -> WordUse | None:
     """None if nobody wrote it. Without the right to passages also if few did, since a rare word can identify."""
-    results = desk.results(*RESEARCHERS)
+    return _search(desk.results(*RESEARCHERS), asked, desk.may_read_passages)
+
+
+@remembered
+def _search(results: Results, asked: str, may_read: bool) -> WordUse | None:
     norms, patient = results.writing_norms, results.writing.rows.patient.to_numpy()
     languages = norms.languages.index.tolist()
     if not languages:
@@ -123,7 +128,7 @@ def search(desk: Desk, asked: str) -> WordUse | None:
     uses = norms.index.count(query)
     texts = np.flatnonzero(uses)
     turn = pd.Series(texts).groupby(patient[texts]).cumcount().to_numpy()
-    patients, may_read = np.count_nonzero(turn == 0), desk.may_read_passages
+    patients = np.count_nonzero(turn == 0)
     if patients < (1 if may_read else ENOUGH_PATIENTS):
         return None
     forms = norms.index.forms[query[0]].sort_values("uses", ascending=False, kind="stable").drop_duplicates("folded")

@@ -1,13 +1,19 @@
 """The Fairness tab of Model and of Budget."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from coachlight.charts.fairness import figures
 from coachlight.risk.validation import Validation
 from coachlight.service import budget, fairness
 from coachlight.service.desk import Desk
+from coachlight.ui.studies.fields import in_words
+from coachlight.ui.tables import short_table
 from coachlight.ui.text import bullets
-from coachlight.ui.widgets import chart, table
+from coachlight.ui.widgets import chart, page_of
+
+_SENTENCES, _GROUPS_PER_PAGE = 6, 12
 
 
 def show(desk: Desk, validation: Validation, week: int | None, threshold: float | None = None) -> None:
@@ -20,15 +26,24 @@ def show(desk: Desk, validation: Validation, week: int | None, threshold: float 
         return
     if threshold is None:
         threshold = budget.current(desk).lights[validation.outcome].red
-    name = st.selectbox("Compare patients by", names, key="by", bind="query-params", width=260)
-    found = fairness.by_group(desk, validation.outcome, week, name, threshold)
-    st.markdown(bullets(found.sentences))
-    columns = st.columns(2, gap="medium")
-    for number, (measure, figure) in enumerate(figures(found).items()):
-        with columns[number % 2]:
-            chart(figure, f"fairness {measure}")
+    name = st.selectbox("Compare patients by", names, format_func=in_words, key="by", bind="query-params", width=260)
+    with st.spinner("Working out the intervals …"):
+        found = fairness.by_group(desk, validation.outcome, week, name, threshold)
+    st.markdown(bullets(found.sentences[:_SENTENCES]))
+    if more := found.sentences[_SENTENCES:]:
+        with st.expander(f"{len(more):,} more. Among {len(found.groups):,} groups, some differ by chance alone."):
+            st.markdown(bullets(more))
+    # A programme can have hundreds of coaches.
+    shown = page_of(range(len(found.groups)), _GROUPS_PER_PAGE, f"groups by {name}")
+    found = replace(found, groups=found.groups.iloc[list(shown)])
+    # Row by row, so that the order stays when a tablet puts one below the other.
+    charts = list(figures(found).items())
+    for start in range(0, len(charts), 2):
+        for column, (measure, figure) in zip(st.columns(2, gap="medium"), charts[start : start + 2], strict=False):
+            with column:
+                chart(figure, f"fairness {measure}")
     if len(found.groups):
-        table(found.for_reading(), hide_index=True)
+        short_table(found.for_reading())
     st.caption(
         f"Finished patients {'in all weeks with risks' if week is None else f'in week {week}'}, lost ones aside, each"
         f" scored by a model that never saw them and flagged from {threshold:.1%}. Brackets hold 95% intervals. A group"

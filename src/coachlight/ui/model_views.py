@@ -10,8 +10,9 @@ from coachlight.risk.validation import Validation
 from coachlight.service import model, retraining, status
 from coachlight.service.desk import Desk
 from coachlight.ui.frame import show_job, showing_errors
+from coachlight.ui.tables import short_table
 from coachlight.ui.text import bullets, figure_or_dash, long_date, unknown_outcomes, verbatim
-from coachlight.ui.widgets import chart, download, table
+from coachlight.ui.widgets import chart, download
 
 _VERDICTS = {"good": (st.success, "Good"), "weak": (st.warning, "Weak"), "none": (st.error, "None")}
 
@@ -53,7 +54,9 @@ def quality(validation: Validation, week: int) -> None:
         _metric(
             "Balanced accuracy",
             figures.balanced_accuracy,
-            f"Useful from {USEFUL_BALANCED_ACCURACY}",
+            # In words, since a figure just below the line rounds to it.
+            f"{'Reaches' if figures.balanced_accuracy >= USEFUL_BALANCED_ACCURACY else 'Short of'} the useful"
+            f" {USEFUL_BALANCED_ACCURACY}",
             "The mean share called rightly, of patients with the outcome and of those without.",
         )
         usual = figures.events / max(figures.n, 1)
@@ -75,7 +78,7 @@ def quality(validation: Validation, week: int) -> None:
         for column, draw in zip(st.columns(3), (charts.roc, charts.calibration, charts.net_benefit), strict=True):
             with column:
                 chart(draw(cases.label, cases.risk), draw.__name__)
-    table(model.figures_table(validation, week).rename_axis("Who"))
+    short_table(model.figures_table(validation, week).reset_index(names="Who"))
     st.caption(
         "Every figure comes from patients whom the model never saw. Charts and the figures at the top leave out those"
         f" who were lost by then, who are easy to predict.{unknown_outcomes(validation.unknown_share)}"
@@ -126,7 +129,7 @@ def track_record(desk: Desk, outcome: Outcome) -> None:
     if past.empty:
         st.info("None of those patients has had their full time yet. This fills as weekly exports come in.")
     else:
-        table(model.record_by_version(past))
+        short_table(model.record_by_version(past).reset_index())
         chart(charts.calibration(past.label.to_numpy(), past.risk.to_numpy()), "past calibration", width=480)
         st.caption("If contacts help, less happens than was predicted. An AUC needs five patients with each outcome.")
     st.header("Coaches' own estimates against the model", anchor=False)
@@ -137,7 +140,7 @@ def track_record(desk: Desk, outcome: Outcome) -> None:
             " outcome and a risk to compare with yet."
         )
     else:
-        table(both)
+        short_table(both.reset_index(names="Who"))
         st.caption("On the same patients and days. Coaches could see the model's risk when they gave theirs.")
 
 
@@ -154,7 +157,7 @@ def retrain(desk: Desk) -> None:
     if job and job.state == "running":
         show_job(desk, "retrain")
     elif comparison := retraining.compare(desk):
-        table(comparison.table, hide_index=True)
+        short_table(comparison.table)
         st.markdown(bullets(comparison.sentences))
         st.caption(
             "Each model is checked on its own patients, over the weeks in which it shows risks. Saved thresholds stay."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from coachlight.charts import topics as charts
@@ -11,12 +12,13 @@ from coachlight.cohort.settings import Outcome
 from coachlight.service import topic_names, topics
 from coachlight.service.desk import Desk
 from coachlight.ui.messages import excerpt_bubbles
+from coachlight.ui.tables import short_table
 from coachlight.ui.text import figure_or_dash, verbatim
 from coachlight.ui.widgets import chart, page_of
 
 _NO_TOPICS = "There are no topics yet. They need words that at least four patients use in messages or diaries."
 _NOT_GRANTED = "Patients' own sentences are shown only if a programme lead has granted you passages."
-_COHERENCE = "How often the first ten words share a text (NPMI): 0 is by chance, 1 is always."
+_COHERENCE = "Coherence is how often the ten words share a text (NPMI): 0 is by chance, 1 is always."
 _USES_PER_PAGE = 10
 
 
@@ -25,15 +27,18 @@ def overview(desk: Desk) -> None:
     if listed.table.empty:
         st.info(_NO_TOPICS)
         return
-    columns: dict[str, Any] = {
-        "name": st.column_config.TextColumn("Topic", width=190),
-        "share": st.column_config.NumberColumn("Share", format="percent", step=0.001, width=65),
-        "coherence": st.column_config.NumberColumn("Coherence", format="%.2f", help=_COHERENCE, width=90),
-        "words": st.column_config.TextColumn("Words", width=620),
-    }
-    # Streamlit would cut the shares off, not round them.
-    table = listed.table.round({"share": 3}).set_axis(listed.table.index + 1).rename_axis("No.")
-    st.dataframe(table, column_config=columns, column_order=list(columns), height="content", placeholder="–")
+    own = listed.table
+    table = pd.DataFrame(
+        {
+            "No.": own.index + 1,
+            "Name": own.given,
+            "Words": own.words,
+            "Share": [figure_or_dash(share, ".1%") for share in own.share],
+            "Coherence": own.coherence,
+        }
+    )
+    short_table(table if own.given.any() else table.drop(columns="Name"))
+    st.caption(f"{_COHERENCE} Under One topic you can read a topic's passages and give it a name.")
     if listed.unplaced_names:
         names = ", ".join(f"“{name}”" for name in listed.unplaced_names)
         st.info(verbatim(f"Since retraining, no topic clearly matches {names}. Give such a name again where it fits."))

@@ -38,8 +38,10 @@ class Kept:
     def with_ids(self, table: pd.DataFrame) -> pd.DataFrame:
         if ROW not in table:
             return table
-        named = table.assign(**{ROW: self.ids[table[ROW] - 1]}).rename(columns={ROW: ID})
-        return named.sort_values(ID, kind="stable", ignore_index=True)
+        # Each id is sorted once, and not once for each of a patient's rows.
+        ids = pd.Categorical(pd.array(self.ids, "str"))[table[ROW].to_numpy() - 1]
+        named = table.assign(**{ROW: ids}).rename(columns={ROW: ID})
+        return named.sort_values(ID, kind="stable", ignore_index=True).astype({ID: "str"})
 
 
 def list_name(study: str) -> str:

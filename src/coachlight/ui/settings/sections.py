@@ -16,8 +16,9 @@ from coachlight.ui.bound import bound
 from coachlight.ui.data.figures import any_date
 from coachlight.ui.frame import showing_errors
 from coachlight.ui.settings.draft import Draft, within
+from coachlight.ui.tables import short_table
 from coachlight.ui.text import verbatim
-from coachlight.ui.widgets import download, table
+from coachlight.ui.widgets import download
 
 _KINDS = {"symptom": "Symptoms", "evaluation": "Session evaluation", "closed": "Closed question"}
 _SPANS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -72,7 +73,7 @@ def measures(draft: Draft, programme: str | None) -> None:
     draft.field(st.checkbox, "Higher is better", (*path, "higher_is_better"), general.higher_is_better)
     items = [item for item in dict.fromkeys([*draft.saved.measures, *rules.measure(name).items]) if item != name]
     draft.field(st.multiselect, "The sum of these items", (*path, "items"), general.items, options=items)
-    table(pd.DataFrame([_measure_row(name, rules.measure(name)) for name in names]), hide_index=True)
+    short_table(pd.DataFrame([_measure_row(name, rules.measure(name)) for name in names]))
 
 
 def _measure_row(name: str, measure: Measure) -> dict[str, str]:

@@ -8,9 +8,11 @@ import streamlit as st
 from coachlight.charts import compare as charts
 from coachlight.service.desk import Desk
 from coachlight.service.studies.runs import Run
-from coachlight.studies.compare.settings import CompareSettings
+from coachlight.studies.compare.settings import CompareSettings, set_label
 from coachlight.studies.result import StudyResult
 from coachlight.ui.bound import bound
+from coachlight.ui.studies.fields import in_words
+from coachlight.ui.tables import short_table
 from coachlight.ui.text import bullets, verbatim
 from coachlight.ui.widgets import chart, clickable_chart, table
 
@@ -57,7 +59,7 @@ def _claims(cell: pd.Series, settings: CompareSettings) -> list[str]:
 
 
 def demonstration(desk: Desk, run: Run, result: StudyResult) -> None:
-    if (figure := charts.figures(result).get("demonstration")) is None:
+    if (rows := result.tables["demonstration"]).empty:
         st.info("This run selected no features, so there is nothing to demonstrate. Set “Top k features” to see it.")
         return
     st.warning(
@@ -67,5 +69,5 @@ def demonstration(desk: Desk, run: Run, result: StudyResult) -> None:
         ),
         title="A demonstration of a mistake, not a result",
     )
-    chart(figure, "demonstration")
-    table(result.tables["demonstration"], hide_index=True)
+    chart(charts.demonstration(rows, CompareSettings.model_validate(result.settings)), "demonstration")
+    short_table(rows.assign(feature_set=rows.feature_set.map(set_label)).rename(columns=in_words))
