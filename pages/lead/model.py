@@ -6,6 +6,7 @@ import streamlit as st
 
 from coachlight.service import model
 from coachlight.ui import fairness, frame, model_views
+from coachlight.ui.navigation import page_file
 from coachlight.ui.text import verbatim
 from coachlight.ui.widgets import choose_outcome, open_tab
 
@@ -37,7 +38,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     model_views.report_button(desk)
 if validation is None:
     st.info(verbatim(version.why_none[outcome]), title=f"{outcome.title()} cannot be predicted yet")
-    model_views.retrain(desk)
+    if desk.viewer.role == "lead":
+        st.page_link(page_file("settings"), label="Define outcomes in Settings", icon=":material/arrow_forward:")
+    if version.validations:
+        model_views.retrain(desk)
     st.stop()
 
 model_views.verdict(validation, week)

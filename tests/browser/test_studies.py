@@ -70,6 +70,22 @@ def test_a_click_on_a_cell_draws_its_tree(page, address):
     expect(page.get_by_text("A demonstration of a mistake")).to_be_visible()
 
 
+def test_the_form_keeps_what_was_entered_while_it_is_closed(page, address):
+    visit(page, f"{address}/compare")
+    form, field = page.get_by_text("Set up a run"), page.get_by_role("spinbutton", name="Top k features")
+    form.click()
+    field.fill("7")
+    field.press("Enter")
+    choose(page, "When", "After a module")
+    form.click()
+    page.get_by_role("tab", name="Tables").click()
+    expect(page.get_by_role("button", name="Download CSV")).to_be_visible()
+    expect(page.get_by_text("Top k features")).to_have_count(0)
+    form.click()
+    expect(field).to_have_value("7")
+    expect(page.get_by_role("spinbutton", name="Module", exact=True)).to_have_value("2")
+
+
 def test_fairness_follows_the_threshold_and_the_report_downloads(page, address):
     visit(page, f"{address}/budget?view=Fairness&dropout_red=41")
     expect(page.get_by_text("flagged from 41.0%")).to_be_visible()

@@ -67,6 +67,17 @@ def test_cases_know_no_later_row_no_deciding_score_and_no_giveaway():
     assert select_cases(cohort, StudySettings(outcome="failure", week=12)).cohort.scores.day.max() == 49
 
 
+def test_the_findings_say_when_the_week_leaves_out_many_whose_outcome_was_decided():
+    ids = [f"p{number}" for number in range(100)]
+    scores = {"patient_id": ids[:60], "day": [7] * 45 + [42] * 15, "measure": "phq9", "value": 9}
+    cohort = cohort_of('all_finished = true\ndropout.missing = "any"', patients={"patient_id": ids}, scores=scores)
+    early, late = (
+        " ".join(select_cases(cohort, own).describe(own)) for own in (StudySettings(week=0), StudySettings())
+    )
+    assert "left out" not in early
+    assert "45 of 100 patients are left out" in late
+
+
 def test_after_a_module_only_those_who_reached_it_count_each_on_their_own_day():
     done = {"patient_id": PATIENTS.patient_id[:100], "day": np.arange(100) % 20, "event": "module_done", "module": 2}
     cohort = cohort_of(SETTINGS, patients=PATIENTS, activity=done)

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from coachlight.charts.marks import beside, error_bars, labelled, look
-from coachlight.charts.theme import BLUE, GREY, RED, figure, plain, reference_line
+from coachlight.charts.theme import BLUE, GREY, RED, SKY, figure, plain, reference_line
 from coachlight.charts.tree import tree
 from coachlight.errors import InputError
 from coachlight.studies.compare.settings import CompareSettings, set_label
@@ -107,7 +107,7 @@ def _grid(cells: pd.DataFrame, settings: CompareSettings) -> go.Figure:
         "texttemplate": "%{text}",
         "textfont": {"color": "black"},
         "hovertemplate": "%{text}<extra></extra>",
-        "colorscale": [[0, "#f2f2f2"], [1, BLUE]],
+        "colorscale": [[0, "#f2f2f2"], [1, SKY]],
         "zmin": settings.chance,
         "zmax": max(cells[metric].max(), settings.chance + 0.3),
         "showscale": False,
@@ -163,10 +163,11 @@ def demonstration(table: pd.DataFrame, settings: CompareSettings) -> go.Figure:
     return figure(
         "Not a result: how far would selecting before the folds inflate the score?",
         settings.metric_label,
-        "Feature set and outcomes",
+        "",
         traces,
-        170 + 24 * len(table),
-        yaxis=labelled(labels, top_down=True),
+        190 + 32 * len(table),
+        margin={"t": 104},
+        yaxis=labelled(labels, top_down=True, width=30),
     )
 
 

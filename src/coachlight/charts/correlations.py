@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from coachlight.charts.marks import DIVERGING, beside, error_bars, labelled, look
+from coachlight.charts.marks import DIVERGING, beside, error_bars, labelled, look, margins
 from coachlight.charts.theme import RED, SERIES, figure, plain, reference_line
 from coachlight.studies.correlations.distributions import BIN_COLUMNS, BINS
 from coachlight.studies.result import StudyResult
 
 _STRONGEST, _LEVEL = 20, 0.05
-_BELOW = {"y": -0.2, "yanchor": "top"}
+_BELOW = {"y": -0.25, "yanchor": "top"}
 
 
 def figures(result: StudyResult) -> dict[str, go.Figure]:
@@ -52,7 +52,11 @@ def volcano(result: StudyResult, when: str, shown: Collection[str] | None = None
     reach = 1.05 * rows.r.abs().max()
     traces.append(reference_line([-reach, reach], [bar, bar], f"Above this line, q is below {_LEVEL}"))
     question = f"Which features go with {_target(result)} {when}?"
-    return figure(question, _axis(result), "Evidence (−log10 of p)", traces, 460, legend=_BELOW, margin={"t": 44})
+    # With room for the legend in two columns.
+    margin = margins() | {"t": 44, "b": 80 + 20 * (len(families) // 2 + 1)}
+    return figure(
+        question, _axis(result), "Evidence (−log10 of p)", traces, 300 + margin["b"], legend=_BELOW, margin=margin
+    )
 
 
 def strongest(result: StudyResult) -> go.Figure:
@@ -104,7 +108,7 @@ def distribution(result: StudyResult, feature: str, when: str) -> go.Figure:
     traces = [_bars(own, number, used) for number, (_, own) in enumerate(rows.iterrows())]
     question = f"{label}: how do the two groups differ {when}?"
     x, y = f"{label} (the outer bars include outliers)", "Share of the group"
-    return figure(question, x, y, traces, barmode="group", yaxis={"tickformat": ".0%"})
+    return figure(question, x, y, traces, barmode="group", yaxis={"tickformat": ".0%"}, margin=margins())
 
 
 def _bars(group: pd.Series, number: int, used: int) -> dict:

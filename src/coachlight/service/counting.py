@@ -108,9 +108,10 @@ def _bearing(settings: Settings) -> str:
 @lru_cache(maxsize=1)
 def _without_text(folder: Path, snapshot: str) -> Export:
     export = Workspace(folder).imports.load(snapshot)
-    return replace(
-        export, tables={name: _coded(rows) if name in EVENT_TABLES else rows for name, rows in export.tables.items()}
-    )
+    tables = {name: _coded(export.table(name)) for name in EVENT_TABLES}
+    # With codes of their own, the tables' file names would turn into strings again when they are joined.
+    files = pd.CategoricalDtype(sorted({name for rows in tables.values() for name in rows["_file"].cat.categories}))
+    return replace(export, tables=export.tables | {name: own.astype({"_file": files}) for name, own in tables.items()})
 
 
 def _coded(rows: pd.DataFrame) -> pd.DataFrame:
@@ -149,7 +150,9 @@ def _without_rules(settings: Settings) -> Settings:
         return others if others == values else others | {"failure": {}}
 
     general = section(settings.model_dump(exclude_defaults=True, exclude={"allow_columns"}))
-    totals = {name: {"items": own.items} for name, own in settings.measures.items()}
+    everywhere = (settings, *map(settings.rules, settings.programmes))
+    summed = {name for rules in everywhere for name, own in rules.measures.items() if own.items}
+    totals = {name: {"items": own.items} for name, own in settings.measures.items() if name in summed}
     programmes = {name: section(own) for name, own in settings.programmes.items()}
     return DEFAULTS.changed(**general | {"measures": totals, "programmes": programmes})
 

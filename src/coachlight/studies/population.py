@@ -20,6 +20,7 @@ from coachlight.studies.result import StudyResult
 from coachlight.studies.settings import PatientFilter, StudySettings
 
 PER_CLASS = 10
+_STILL_OPEN, _MOST = "Still open", 0.75
 Own = TypeVar("Own", bound=StudySettings)
 More = ParamSpec("More")
 Run = Callable[Concatenate[Cohort, Own, More], StudyResult]
@@ -79,8 +80,19 @@ class Cases:
             f"{len(self):,} patients {settings.when}{f' ({among})' if among else ''}"
             + (f"; {events}." if known else "."),
             *([f"{self.lost.sum():,} of the {len(self):,} had long been silent by then."] if self.lost.any() else []),
+            *self._decided_early(),
             *(f"The column {name} is left out: {why}." for name, why in self.excluded_columns.items()),
         )
+
+    def _decided_early(self) -> list[str]:
+        """In a short trial, the usual week leaves few but those who dropped out."""
+        before = self.flow.patients.shift()
+        return [
+            f"{before[step.Index] - step.patients:,.0f} of {before[step.Index]:,.0f} patients are left out, because by "
+            "then their outcome was decided or their programme over. An earlier week keeps more."
+            for step in self.flow[self.flow.step.str.startswith(_STILL_OPEN)].itertuples()
+            if step.patients < _MOST * before[step.Index]
+        ]
 
 
 def select_cases(cohort: Cohort, settings: StudySettings, *, needs_outcome: bool = True) -> Cases:
@@ -102,7 +114,7 @@ def select_cases(cohort: Cohort, settings: StudySettings, *, needs_outcome: bool
         # The programme's last week can be studied too: its cases are those that were open as the last day began.
         is_last = moments.day == patients.last_day.to_numpy()[moments.patient]
         eve = Moments(moments.patient, moments.day - is_last)
-        steps[f"Still open {settings.when}"] = among_all(is_open(cohort, outcome, eve))
+        steps[f"{_STILL_OPEN} {settings.when}"] = among_all(is_open(cohort, outcome, eve))
     else:
         has_left = patients.end_day.to_numpy()[moments.patient] <= moments.day
         steps[f"Still in the programme {settings.when}"] = among_all(~has_left)

@@ -8,7 +8,6 @@ from coachlight.charts.fairness import figures
 from coachlight.risk.validation import Validation
 from coachlight.service import budget, fairness
 from coachlight.service.desk import Desk
-from coachlight.ui.studies.fields import in_words
 from coachlight.ui.tables import short_table
 from coachlight.ui.text import bullets
 from coachlight.ui.widgets import chart, page_of
@@ -26,7 +25,7 @@ def show(desk: Desk, validation: Validation, week: int | None, threshold: float 
         return
     if threshold is None:
         threshold = budget.current(desk).lights[validation.outcome].red
-    name = st.selectbox("Compare patients by", names, format_func=in_words, key="by", bind="query-params", width=260)
+    name = st.selectbox("Compare patients by", names, key="by", bind="query-params", width=260)
     with st.spinner("Working out the intervals …"):
         found = fairness.by_group(desk, validation.outcome, week, name, threshold)
     st.markdown(bullets(found.sentences[:_SENTENCES]))
@@ -43,7 +42,8 @@ def show(desk: Desk, validation: Validation, week: int | None, threshold: float 
             with column:
                 chart(figure, f"fairness {measure}")
     if len(found.groups):
-        short_table(found.for_reading())
+        # An interval moves to the next line as a whole.
+        short_table(found.for_reading().replace(r"(?<=[\d%]) to (?=[-+\d][^ ]*\)$)", "\u00a0to\u00a0", regex=True))
     st.caption(
         f"Finished patients {'in all weeks with risks' if week is None else f'in week {week}'}, lost ones aside, each"
         f" scored by a model that never saw them and flagged from {threshold:.1%}. Brackets hold 95% intervals. A group"

@@ -146,10 +146,14 @@ def track_record(desk: Desk, outcome: Outcome) -> None:
 
 def retrain(desk: Desk) -> None:
     version = model.version(desk)
+    stays = (
+        "Imports keep this model; only a change in the settings replaces it unasked."
+        if any(own.weeks_with_risks() for own in version.validations.values())
+        else "Since it shows no risks, each import trains a new one."
+    )
     st.markdown(
         f"Version **{version.id}** has been in use since {long_date(version.created.astimezone())}. Since then"
-        f" **{retraining.newly_finished(desk):,}** more patients have finished. Imports keep this model; only a change"
-        " in the settings replaces it unasked."
+        f" **{retraining.newly_finished(desk):,}** more patients have finished. {stays}"
     )
     if desk.viewer.role != "lead":
         return

@@ -194,7 +194,7 @@ def _findings(tables: dict[str, pd.DataFrame], name: str, settings: Correlations
             f"{own.q_below_05:,} remain at q < {LEVEL}, against {own.q_below_05_shuffled:.1f} on average when the "
             f"target is shuffled. The clearest is {best.label} (r = {best.r:.2f}, {best.low:.2f} to {best.high:.2f})."
             if own.q_below_05
-            else f"None remains at q < {LEVEL}, so any of them may be chance."
+            else f"None remains at q < {LEVEL}{', so any of them may be chance' * bool(own.p_below_05)}."
         )
     if (most := tables["chance"].q_below_05_shuffled.max()) >= 1:
         sentences.append(

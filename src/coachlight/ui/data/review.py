@@ -58,10 +58,12 @@ def _obstacle(upload: Upload, error: InputError) -> None:
     if "closed trial" in error.cause and not upload.settings.all_finished:
         st.info(
             "The files do not show how long each patient has been taking part. A running programme needs that to see "
-            f"silence: give a column the role *Start date* or *Days observed* below.\n\n:small[{verbatim(error)}]",
+            "silence: give a column the role *Start date* or *Days observed* below.",
             title="Is this a closed trial, in which everyone has finished?",
         )
         st.button("Yes, everyone has finished", type="primary", on_click=upload.set, kwargs={"all_finished": True})
+        with st.expander("Which rows are meant", type="compact"):
+            st.caption(verbatim(error))
         return
     st.error(verbatim(error), title="This cannot be imported yet")
     if "export_date" in error.cause:

@@ -70,4 +70,5 @@ def demonstration(desk: Desk, run: Run, result: StudyResult) -> None:
         title="A demonstration of a mistake, not a result",
     )
     chart(charts.demonstration(rows, CompareSettings.model_validate(result.settings)), "demonstration")
-    short_table(rows.assign(feature_set=rows.feature_set.map(set_label)).rename(columns=in_words))
+    shown = rows.assign(feature_set=rows.feature_set.map(set_label)).drop(columns="note")
+    short_table(shown.rename(columns=in_words))

@@ -27,7 +27,7 @@ def in_words(name: str) -> str:
 def field(name: str, about: FieldInfo, first: Any, key: str, suggestions: Sequence[str] = ()) -> Any:
     """Starts at `first`. What it returns is for the settings to check, so that all rules stay in one place."""
     kind, label = _bare(about.annotation), in_words(name)
-    shared: dict[str, Any] = {"key": key, "help": verbatim(about.description or "") or None}
+    shared: dict[str, Any] = {"key": key, "persist_state": "page", "help": verbatim(about.description or "") or None}
     if get_origin(kind) is tuple:
         return _several(label, _bare(get_args(kind)[0]), first, suggestions, shared)
     # Through the state, because a widget that is given a default cannot be emptied.

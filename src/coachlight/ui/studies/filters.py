@@ -18,7 +18,9 @@ def choose(desk: Desk, first: PatientFilter, key: str) -> PatientFilter:
     if key not in st.session_state or st.session_state[key] not in (None, *offered):
         st.session_state[key] = next((name for name, own in offered.items() if own == first), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Patients", list(offered), None, key=key, placeholder="All patients", width=300)
+        name = st.selectbox(
+            "Patients", list(offered), None, key=key, placeholder="All patients", width=300, persist_state="page"
+        )
         with st.popover("New filter", icon=":material/filter_alt:"), showing_errors():
             _new(desk, key)
         if name in saved:

@@ -27,7 +27,13 @@ def form(desk: Desk, study: Study, main: Sequence[str], run: Run | None, is_runn
         starts = ({_OPEN_RUN: study.settings(**run.settings)} if run else {}) | dict(study.presets)
         scope = f"{study.name} {run.id if run else ''}"
         start = st.segmented_control(
-            "Start from", list(starts), default=next(iter(starts)), required=True, format_func=in_words, key=scope
+            "Start from",
+            list(starts),
+            default=next(iter(starts)),
+            required=True,
+            format_func=in_words,
+            key=scope,
+            persist_state="page",
         )
         if start not in (_OPEN_RUN, "quick"):
             st.caption("A paper's own settings can take hours. The run goes on if you close this page.")
@@ -53,7 +59,8 @@ def _fields(desk: Desk, first: StudySettings, main: Sequence[str], scope: str) -
         with outcome:
             draw("outcome", first.outcome)
         units = ["At a week", "After a module"]
-        by_module = unit.selectbox("When", units, int(first.module is not None), key=f"{scope} unit") == units[1]
+        when = unit.selectbox("When", units, int(first.module is not None), key=f"{scope} unit", persist_state="page")
+        by_module = when == units[1]
         for place, (week, module) in zip(places, _TIMES.items(), strict=True):
             if week in names:
                 values[module], name = None, module if by_module else week

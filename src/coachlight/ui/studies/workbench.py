@@ -32,8 +32,12 @@ def workbench(desk: Desk, name: str, main: Sequence[str], views: Mapping[str, Vi
     run = runs.get(st.query_params.get("run", "")) or next(iter(runs.values()), None)
     is_running = bool(job and job.state == "running")
     st.markdown(f"**{study.question}**")
-    with st.expander("Set up a run", expanded=run is None, icon=":material/tune:"):
-        form(desk, study, main, run, is_running)
+    key = f"set up {name} {run is None}"
+    # Drawn only while it is open: its dozens of fields would slow every click on a result.
+    part = st.expander("Set up a run", run is None, key=key, icon=":material/tune:", on_change="rerun")
+    if part.open:
+        with part:
+            form(desk, study, main, run, is_running)
     with st.container():
         if is_running:
             show_job_with_cancel(desk, studies.job_kind(name), partial(studies.cancel, desk, name))
