@@ -1,5 +1,7 @@
 """From an urgent name on the caseload to the message, and back."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import serving, settle, visit
@@ -31,3 +33,13 @@ def test_a_coach_handles_an_urgent_message_undoes_it_and_flags_a_missed_one(page
         page.get_by_role("button", name="Learn now").click()
         expect(page.get_by_text("since it last learned: 0")).to_be_visible()
         settle(page)
+
+
+def test_an_urgent_item_has_no_green_light_and_opens_its_thread(page, sample):
+    visit(page, f"{sample}/inbox")
+    urgent = page.locator("[class*=st-key-item-urgent-]")
+    expect(urgent.filter(has_text=re.compile(r"Dropout[^%]* \d+%")).first).to_be_visible()
+    expect(urgent.locator(".light.green")).to_have_count(0)
+    expect(urgent.first.locator(".this-one")).to_be_hidden()
+    urgent.first.get_by_text("Thread").click()
+    expect(urgent.first.locator(".this-one")).to_be_visible()

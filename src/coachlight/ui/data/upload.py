@@ -53,11 +53,12 @@ class Upload:
     def checked(self) -> Pending | InputError:
         choices = replace(self.choices, mapping=self.proposal.mapping)
         if self._checked is None or self._checked[0] != choices:
+            self._checked = None  # each holds a whole export, and so does an error's traceback
             try:
                 with st.spinner("Masking, merging and checking …"):
                     self._checked = choices, importing.prepare(self.desk, self.files, choices)
             except InputError as error:
-                self._checked = choices, error
+                self._checked = choices, error.with_traceback(None)
         return self._checked[1]
 
     def choose(self, **choices: Any) -> None:
