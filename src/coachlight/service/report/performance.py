@@ -15,7 +15,6 @@ from coachlight.risk.quality import RIVALS
 from coachlight.risk.validation import Validation
 from coachlight.service.report.page import Block, Heading
 from coachlight.service.report.subject import Subject
-from coachlight.threads import in_threads
 
 
 def method() -> Iterator[Block]:
@@ -125,9 +124,7 @@ def by_group(subject: Subject) -> dict[Outcome, list[Fairness]]:
     cohort = subject.cohort
     names = groupings(cohort, subject.summary.excluded_columns)
     groups = [grouping(cohort, name) for name in names if name != "coach" and not is_quartered(cohort, name)]
-
-    def of(outcome: Outcome) -> list[Fairness]:
-        cases = subject.validations[outcome].cases()
-        return [fairness(cases, own, subject.lights[outcome].red) for own in groups]
-
-    return dict(zip(subject.lights, in_threads(of, subject.lights), strict=True))
+    return {
+        outcome: [fairness(subject.validations[outcome].cases(), own, lights.red) for own in groups]
+        for outcome, lights in subject.lights.items()
+    }
