@@ -1,5 +1,7 @@
 """Check an export's tables against each other and assemble the Cohort."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -27,13 +29,24 @@ def read(source: Source, settings: Settings | None = None) -> Cohort:
 
 
 def build_cohort(export: Export) -> Cohort:
+    return with_outcomes(*without_outcomes(export), export.settings)
+
+
+def with_outcomes(cohort: Cohort, records: Records, settings: Settings) -> Cohort:
+    """The quick half, which a change to an outcome's rule needs alone."""
+    _refuse_borrowed_baseline(settings, cohort.baseline)
+    notes = (*cohort.notes, *_idle_settings(records, settings))
+    return replace(cohort, settings=settings, outcomes=derive_outcomes(records, settings), notes=notes)
+
+
+def without_outcomes(export: Export) -> tuple[Cohort, Records]:
+    """The slow half: each row on its day and each patient in their state. Also gives what the rules look at."""
     if export.table("patients").empty:
         raise InputError("There is no patients table. It needs at least a patient_id column and a row per patient.")
     settings, notes = export.settings, list(export.notes)
     listed = export.table("patients").set_index("patient_id", drop=False)
     patients = _with_rules(listed[list(COLUMNS["patients"])], settings)
     baseline = listed.drop(columns=list(COLUMNS["patients"]))
-    _refuse_borrowed_baseline(settings, baseline)
     tables = {name: place_rows(export.table(name), patients) for name in EVENT_TABLES}
 
     today = export_day(list(tables.values()), settings, _needs_export_day_until(patients))
@@ -46,17 +59,17 @@ def build_cohort(export: Export) -> Cohort:
     own = own_rows(*tables.values())
     patients = settle_silence(patients, own, has_events=not own.empty)
     latest = pd.concat([table.time for table in tables.values()]).max()
-    records = Records(patients, baseline, tables["scores"], tables["activity"], own, latest)
-    return Cohort(
+    cohort = Cohort(
         settings=settings,
         patients=patients[_KEPT],
         baseline=baseline,
-        outcomes=derive_outcomes(records, settings),
+        outcomes={},
         export_date=None if pd.isna(today) else today.date(),
         word_lists=export.word_lists,
-        notes=(*notes, *_idle_settings(records, settings)),
+        notes=tuple(notes),
         **tables,
     )
+    return cohort, Records(patients, baseline, tables["scores"], tables["activity"], own, latest)
 
 
 def _with_rules(patients: pd.DataFrame, settings: Settings) -> pd.DataFrame:

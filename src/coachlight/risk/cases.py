@@ -84,8 +84,8 @@ def _trainable(cohort: Cohort, outcome: Outcome) -> np.ndarray:
     label = cohort.outcomes[outcome].label
     if label.isna().all():
         raise NoModel(
-            f"No patient has a known {outcome} outcome. Add a {outcome} column to the patients, or a [{outcome}] rule "
-            "to the settings, once some have finished."
+            f"No patient has a known {outcome} outcome. Add a {outcome} column to the patients, or a rule for "
+            f"{outcome} to the settings, once some have finished."
         )
     patients = np.flatnonzero(label.notna() & cohort.patients.had_full_time)
     return patients[cohort.patients.index[patients].argsort()]

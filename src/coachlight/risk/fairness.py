@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -26,8 +26,10 @@ NOT_GIVEN = "Not given"
 _PER_CLASS, _RESAMPLES, _LEVELS = 5, 300, 8
 _AGE = re.compile(r"(age|alter|leeftijd|ålder|alder)(_(years|at_\w+))?")
 _AGE_BANDS = {"Under 25": 25, "25 to 34": 35, "35 to 49": 50, "50 to 64": 65, "65 and over": np.inf}
+_ENDS, _UNKNOWN = ("", "_low", "_high"), (np.nan,) * 3
 _COLUMNS = ["group", "patients", "rows", "predicted", "observed"]
-_COLUMNS += [f"{measure}{end}" for measure in MEASURES for end in ("", "_low", "_high")]
+_COLUMNS += [f"{measure}{end}" for measure in ("auc", "calibration") for end in _ENDS]
+_BY_THRESHOLD = [f"{measure}{end}" for measure in ("flag_rate", "recall") for end in _ENDS]
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,21 @@ class Fairness:
     and `_high`. AUC and recall are NaN where fewer than 5 patients are there to tell."""
     hidden: int
     """How many groups are too small to show."""
+
+    def at(self, cases: pd.DataFrame, groups: pd.Series, threshold: float) -> "Fairness":
+        """The same cases and groups under another threshold, without the AUC's bootstrap, which takes the time."""
+        if not 0 <= threshold <= 1:
+            raise InputError(f"A threshold lies between 0 and 1, such as 0.4; {threshold} does not.")
+        (patient, ids), label, flagged = pd.factorize(cases.patient_id), cases.label, cases.risk >= threshold
+        rows, events, flags, caught = (np.bincount(patient, each) for each in (None, label, flagged, flagged * label))
+        places = {str(name): own for name, own in ids.to_series().groupby(groups.reindex(ids).array).indices.items()}
+        shares = []
+        for own in (places[name] for name in self.groups.group):
+            can_tell = np.count_nonzero(events[own]) >= _PER_CLASS
+            recall = share_of_rows(caught[own], events[own]) if can_tell else _UNKNOWN
+            shares.append([*share_of_rows(flags[own], rows[own]), *recall])
+        table = self.groups.assign(**pd.DataFrame(shares, columns=_BY_THRESHOLD))
+        return replace(self, threshold=threshold, groups=table)
 
     @property
     def differences(self) -> list[str]:
@@ -116,25 +133,21 @@ def _grouped(values: pd.Series) -> pd.Series:
 
 def fairness(cases: pd.DataFrame, groups: pd.Series, threshold: float) -> Fairness:
     """Takes `Validation.cases()` and a group per patient_id. A patient is flagged from `threshold` up."""
-    if not 0 <= threshold <= 1:
-        raise InputError(f"A threshold lies between 0 and 1, such as 0.4; {threshold} does not.")
     rows, hidden = [], 0
     for name, own in cases.groupby(groups.reindex(cases.patient_id).array):
         if own.patient_id.nunique() < SMALLEST_GROUP:
             hidden += 1
         else:
-            rows.append([str(name), *_figures(own, threshold)])
-    return Fairness(str(groups.name), threshold, pd.DataFrame(rows, columns=_COLUMNS), hidden)
+            rows.append([str(name), *_figures(own)])
+    found = Fairness(str(groups.name), threshold, pd.DataFrame(rows, columns=_COLUMNS), hidden)
+    return found.at(cases, groups, threshold)
 
 
-def _figures(cases: pd.DataFrame, threshold: float) -> list[float]:
+def _figures(cases: pd.DataFrame) -> list[float]:
     patient, _ = pd.factorize(cases.patient_id)
     label, risk = cases.label.to_numpy(), cases.risk.to_numpy()
-    flagged = risk >= threshold
-    rows, events, expected, flags, caught = (
-        np.bincount(patient, weights) for weights in (None, label, risk, flagged, flagged * label)
-    )
-    with_outcome, unknown = np.count_nonzero(events), (np.nan,) * 3
+    rows, events, expected = (np.bincount(patient, weights) for weights in (None, label, risk))
+    with_outcome = np.count_nonzero(events)
     can_rank = min(with_outcome, len(rows) - with_outcome) >= _PER_CLASS
     gap, error = mean_and_error(events - expected, rows)
     # A small group in which nobody had the outcome would otherwise get a very narrow interval.
@@ -142,10 +155,8 @@ def _figures(cases: pd.DataFrame, threshold: float) -> list[float]:
     gaps = (gap - Z * error, gap + Z * error) if can_rank else (low - risk.mean(), high - risk.mean())
     return [
         *(len(rows), len(cases), risk.mean(), label.mean()),
-        *(_auc(label, risk, patient, cases.week.to_numpy()) if can_rank else unknown),
+        *(_auc(label, risk, patient, cases.week.to_numpy()) if can_rank else _UNKNOWN),
         *(gap, *gaps),
-        *share_of_rows(flags, rows),
-        *(share_of_rows(caught, events) if with_outcome >= _PER_CLASS else unknown),
     ]
 
 

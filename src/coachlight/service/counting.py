@@ -8,17 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from coachlight.cohort.build import _idle_settings, _refuse_borrowed_baseline, build_cohort
+from coachlight.cohort.build import with_outcomes, without_outcomes
 from coachlight.cohort.cohort import Cohort
-from coachlight.cohort.export import EVENT_TABLES, TIME, Export
-from coachlight.cohort.outcomes import Records, derive_outcomes
+from coachlight.cohort.export import EVENT_TABLES, Export
+from coachlight.cohort.outcomes import Records
 from coachlight.cohort.reconcile import DEFAULTS
 from coachlight.cohort.settings import OUTCOMES, Outcome, Settings
 from coachlight.cohort.summary import OutcomeCount, Summary, check
-from coachlight.learning.neural.sources import check_name
-from coachlight.service.basis import Basis
-from coachlight.text.patient_language import patient_languages
-from coachlight.text.word_lists import read_word_list
+from coachlight.service.checking import check_languages
 from coachlight.workspace.workspace import Workspace
 
 _NO_BEARING_ON_COUNTS = (
@@ -47,34 +44,8 @@ class Count:
         return Count(summary.patients, summary.outcomes, summary.notes, labels[cohort.patients.status == "finished"])
 
 
-def as_stored(settings: Settings) -> Settings:
-    """Settings that could not be read back must never reach a snapshot."""
-    return Settings.from_toml(settings.to_toml())
-
-
-def check_text_settings(export: Export) -> None:
-    if export.settings.encoder:
-        check_name(export.settings.encoder)
-    for name, content in export.word_lists.items():
-        read_word_list(name, content)
-
-
-def checked_cohort(export: Export) -> Cohort:
-    """Also refuses what would otherwise fail only later, when the text is measured."""
-    check_text_settings(export)
-    cohort = build_cohort(export)
-    written = cohort.messages.loc[cohort.messages.sender == "patient", ["patient"]]
-    writers = pd.concat([written, cohort.diary.loc[cohort.diary.text.notna(), ["patient"]]]).drop_duplicates()
-    patient_languages(cohort, writers[cohort.patients.language.notna().to_numpy()[writers.patient]])
-    return cohort
-
-
-def retrains(before: Export, after: Export) -> bool:
-    return Basis.of(before.settings, before.word_lists) != Basis.of(after.settings, after.word_lists)
-
-
 def without_text(folder: Path, snapshot: str) -> Export:
-    """A snapshot never changes. Its texts are blank here and its other strings are codes, which sort far quicker."""
+    """A snapshot never changes. It has no texts here, and its other strings are codes, which sort far quicker."""
     with _counting:
         return _without_text(folder, snapshot)
 
@@ -107,15 +78,19 @@ def _bearing(settings: Settings) -> str:
 
 @lru_cache(maxsize=1)
 def _without_text(folder: Path, snapshot: str) -> Export:
-    export = Workspace(folder).imports.load(snapshot)
+    export = Workspace(folder).imports.load(snapshot, _is_counted)
     tables = {name: _coded(export.table(name)) for name in EVENT_TABLES}
     # With codes of their own, the tables' file names would turn into strings again when they are joined.
     files = pd.CategoricalDtype(sorted({name for rows in tables.values() for name in rows["_file"].cat.categories}))
     return replace(export, tables=export.tables | {name: own.astype({"_file": files}) for name, own in tables.items()})
 
 
+def _is_counted(table: str, column: str) -> bool:
+    unused = column in ("_key", "row_id", "thread_id", "activities") or (table, column) == ("messages", "text")
+    return table == "patients" or not unused
+
+
 def _coded(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows.drop(columns=["_key", "row_id", "thread_id", "activities"], errors="ignore")
     if "text" in rows:
         rows["text"] = pd.Categorical.from_codes(-rows.text.isna().astype("int8"), [""])
     return rows.astype(dict.fromkeys(rows.select_dtypes("str"), "category"))
@@ -136,10 +111,7 @@ def _summary(folder: Path, snapshot: str, toml: str) -> Summary:
 
 def _cohort(folder: Path, snapshot: str, settings: Settings) -> Cohort:
     """As `build_cohort` gives it. Most edits are to an outcome's rule, and for those no row is placed again."""
-    cohort, records = _placed(folder, snapshot, _without_rules(settings).to_toml())
-    _refuse_borrowed_baseline(settings, cohort.baseline)
-    notes = tuple(dict.fromkeys([*cohort.notes, *_idle_settings(records, settings)]))
-    return replace(cohort, settings=settings, outcomes=derive_outcomes(records, settings), notes=notes)
+    return with_outcomes(*_placed(folder, snapshot, _without_rules(settings).to_toml()), settings)
 
 
 def _without_rules(settings: Settings) -> Settings:
@@ -160,10 +132,7 @@ def _without_rules(settings: Settings) -> Settings:
 @lru_cache(maxsize=2)
 def _placed(folder: Path, snapshot: str, toml: str) -> tuple[Cohort, Records]:
     export = replace(_without_text(folder, snapshot), settings=Settings.from_toml(toml), word_lists={})
-    cohort = checked_cohort(export)
+    cohort, records = without_outcomes(export)
+    check_languages(cohort)
     tables = {name: getattr(cohort, name).filter(_READ_BY_RULES) for name in EVENT_TABLES}
-    cohort = replace(cohort, **tables)
-    stated = {outcome: export.table("patients")[outcome].to_numpy() for outcome in OUTCOMES}
-    latest = pd.Series([rows.time.max() for rows in tables.values()], dtype=TIME).max()
-    patients = cohort.patients.assign(**stated)
-    return cohort, Records(patients, cohort.baseline, cohort.scores, cohort.activity, cohort.own_rows, latest)
+    return replace(cohort, **tables), replace(records, scores=tables["scores"], activity=tables["activity"])

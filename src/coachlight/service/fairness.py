@@ -1,12 +1,8 @@
 """How the model in use serves each group of patients."""
 
-from dataclasses import replace
-
-import numpy as np
 import pandas as pd
 
 from coachlight.cohort.settings import Outcome
-from coachlight.learning.proportions import share_of_rows
 from coachlight.risk.fairness import Fairness, fairness, grouping, groupings
 from coachlight.service.desk import Desk
 from coachlight.service.remembering import remembered
@@ -25,7 +21,7 @@ def by_group(desk: Desk, outcome: Outcome, week: int | None, name: str, threshol
         known[view] = fairness(_cases(results, outcome, week), _groups(results, name), threshold)
     if known[view].threshold == threshold:
         return known[view]
-    return _at(known[view], _cases(results, outcome, week), _groups(results, name), threshold)
+    return known[view].at(_cases(results, outcome, week), _groups(results, name), threshold)
 
 
 @remembered
@@ -50,17 +46,3 @@ def _cases(results: Results, outcome: Outcome, week: int | None) -> pd.DataFrame
 @remembered
 def _groups(results: Results, name: str) -> pd.Series:
     return grouping(results.cohort, name).reset_index(drop=True)
-
-
-def _at(found: Fairness, cases: pd.DataFrame, groups: pd.Series, threshold: float) -> Fairness:
-    """Only who is flagged depends on the threshold. The AUC's bootstrap, which takes nearly all the time, does not."""
-    patient, label, flagged = cases.patient_id.to_numpy(), cases.label.to_numpy(), cases.risk.to_numpy() >= threshold
-    rows, events, flags, caught = (
-        np.bincount(patient, weights, len(groups)) for weights in (None, label, flagged, flagged * label)
-    )
-    table, members = found.groups.copy(), groups.groupby(groups.where(rows > 0)).indices
-    for measure, hits, among in (("flag_rate", flags, rows), ("recall", caught, events)):
-        if (known := table[measure].notna()).any():
-            shares = [share_of_rows(hits[members[name]], among[members[name]]) for name in table.group[known]]
-            table.loc[known, [measure, f"{measure}_low", f"{measure}_high"]] = shares
-    return replace(found, threshold=threshold, groups=table)

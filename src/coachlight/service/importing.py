@@ -16,7 +16,7 @@ from coachlight.cohort.reconcile import differences
 from coachlight.cohort.settings import Settings
 from coachlight.cohort.summary import Summary, check
 from coachlight.errors import InputError
-from coachlight.service import counting, export_settings
+from coachlight.service import checking, counting, export_settings
 from coachlight.service.desk import Desk
 from coachlight.service.mood.coding import forget_words_of
 from coachlight.service.stored import MODEL
@@ -98,7 +98,7 @@ def prepare(desk: Desk, source: Source, choices: Choices | None = None) -> Pendi
     old = workspace.imports.load(onto.id) if onto else None
     chosen = export_settings.choose(workspace, onto, source, choices.prefer)
     settings = chosen.reconciled.settings
-    settings = counting.as_stored(settings.changed(mapping=choices.mapping or settings.mapping, **choices.settings))
+    settings = checking.as_stored(settings.changed(mapping=choices.mapping or settings.mapping, **choices.settings))
     new = read_export(source, settings, known_word_lists=old.word_lists if old else None)
 
     ids = {id for table in new.tables.values() for id in table.patient_id.unique()}
@@ -126,7 +126,7 @@ def prepare(desk: Desk, source: Source, choices: Choices | None = None) -> Pendi
         questions += _about_earlier_imports(old, merged, chosen, choices.replaces_rows)
     other_settings = old is not None and (merged.settings, merged.word_lists) != (old.settings, old.word_lists)
     changes_anything = other_settings or not changes.is_empty
-    cohort = counting.checked_cohort(merged)
+    cohort = checking.checked_cohort(merged)
     return Pending(
         onto=current.id if current else None,
         export=merged,
@@ -179,7 +179,7 @@ def rows_held(desk: Desk, patient_id: str) -> str:
     """What erasing this patient would remove, in words."""
     desk.require("lead")
     for snapshot in desk.workspace.imports.kept():
-        tables = desk.workspace.imports.load(snapshot.id).tables
+        tables = desk.workspace.imports.load(snapshot.id, lambda _, column: column == "patient_id").tables
         counts = {name: int((rows.patient_id == patient_id).sum()) for name, rows in tables.items()}
         if any(counts.values()):
             return listed(counts)
@@ -220,7 +220,7 @@ def _about_settings(old: Export, merged: Export, chosen: export_settings.Chosen,
         yield f"Settings changed: {', '.join(changed)}."
     if kept := chosen.reconciled.kept:
         yield f"Kept as set in the workspace, unlike in the export's programme.toml: {', '.join(kept)}."
-    if replaces_rows or counting.retrains(old, merged):
+    if replaces_rows or checking.retrains(old, merged):
         yield _MODEL_IS_TRAINED
 
 

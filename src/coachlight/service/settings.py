@@ -11,7 +11,7 @@ from coachlight.cohort.reconcile import differences
 from coachlight.cohort.settings import OUTCOMES, SETTINGS_FILE, Outcome, Settings
 from coachlight.cohort.summary import Summary
 from coachlight.errors import InputError
-from coachlight.service import counting
+from coachlight.service import checking, counting
 from coachlight.service.desk import Desk
 from coachlight.service.results import Results
 from coachlight.service.stored import RESULTS, stored
@@ -89,20 +89,20 @@ def try_out(desk: Desk, settings: Settings, word_lists: dict[str, str]) -> Trial
         moved={outcome: int((old[outcome] != new[outcome]).sum()) for outcome in OUTCOMES},
         warnings=tuple(note for note in then.notes if note not in before.notes),
         changed=tuple(dict.fromkeys(changed + ["word_lists"] * (before.word_lists != after.word_lists))),
-        retrains=counting.retrains(before, after),
+        retrains=checking.retrains(before, after),
     )
 
 
 def save(desk: Desk, seen: Saved, settings: Settings, word_lists: dict[str, str]) -> None:
     """A new snapshot, which can be undone. `seen` is what the person started from."""
     desk.require("lead")
-    imports, settings = desk.workspace.imports, counting.as_stored(settings)
+    imports, settings = desk.workspace.imports, checking.as_stored(settings)
     with desk.workspace.writing():
         before = counting.without_text(desk.workspace.folder, snapshot := _snapshot(desk))
         if (before.settings, before.word_lists) != (seen.settings, seen.word_lists):
             raise InputError("The settings were changed elsewhere in the meantime. Look at them again before saving.")
         named = _named_lists(settings, word_lists)
-        counting.check_text_settings(replace(before, settings=settings, word_lists=named))
+        checking.check_text_settings(replace(before, settings=settings, word_lists=named))
         if changed := try_out(desk, settings, word_lists).changed:
             after = replace(imports.load(snapshot), settings=settings, word_lists=named)
             imports.commit(after, [f"Settings changed: {', '.join(changed)}."], desk.viewer.name)

@@ -62,16 +62,18 @@ class Imports:
     def settings(self, id: str) -> Settings:
         return Settings.from_toml(self._read(id, SETTINGS_FILE).decode())
 
-    def load(self, id: str) -> Export:
-        import pandas as pd
+    def load(self, id: str, wanted: Callable[[str, str], bool] = lambda table, column: True) -> Export:
+        """With only the `wanted` columns, it is quicker but no export to store or merge."""
         import pyarrow as pa
+        from pyarrow.parquet import ParquetFile
 
         from coachlight.cohort.export import Export
 
         contents = json.loads(self._read(id, _CONTENTS_FILE))
-        tables = {
-            name: pd.read_parquet(pa.BufferReader(self._read(id, f"{name}.parquet"))) for name in contents["tables"]
-        }
+        tables = {}
+        for name in contents["tables"]:
+            file = ParquetFile(pa.BufferReader(self._read(id, f"{name}.parquet")))
+            tables[name] = file.read([column for column in file.schema_arrow.names if wanted(name, column)]).to_pandas()
         return Export(self.settings(id), tables, contents["word_lists"], tuple(contents["notes"]))
 
     def commit(self, export: Export, summary: Iterable[str], by: str) -> Snapshot:
