@@ -41,7 +41,7 @@ def test_a_coach_opens_a_patient_and_records_a_contact(page, copy_of_sample):
         places, slider = page.get_by_role("spinbutton", name="Places"), page.get_by_role("slider", name="Threshold")
         start = int(places.input_value())
         slider.press("Home")
-        expect(page.get_by_test_id("stMetricValue").first).to_have_text("100.0")
+        expect(page.locator(".counts b").first).to_have_text("100.0")
         expect(places).not_to_have_value(str(start))
         page.get_by_role("button", name="Fill the budget").click()
         expect(places).to_have_value(str(start))

@@ -151,7 +151,7 @@ def test_nothing_is_rendered_run_or_fetched(page, address, export):
     visit(page, address)
     # The menu's Patient opens on anybody; the first on a list has a risk to explain.
     page.get_by_test_id("stPageLink-NavLink").first.click()
-    expect(page.locator(".st-key-waterfall")).to_contain_text("<b>q§q</b>")
+    expect(page.locator(".plot table")).to_contain_text("<b>q§q</b>")
     inspection.look("first on the list")
 
     links = page.get_by_test_id("stSidebarNavLink")

@@ -1,20 +1,24 @@
 """What a threshold catches and costs."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from coachlight.charts.marks import PERCENT, WEEK, thinned
-from coachlight.charts.theme import BLUE, ORANGE, RED, ROOM_FOR_AXES, SKY, figure, reference_line
+from coachlight.charts.marks import PERCENT, WEEK
+from coachlight.charts.theme import BLUE, ORANGE, RED, SKY, figure, reference_line
 from coachlight.risk.policy import Policy, Tradeoff
 
 _OUTCOMES = {"dropout": ("Completed", "Dropped out"), "failure": ("Got better", "Did not")}
+_CURVE_STEPS = 50
 
 
 def histogram(tradeoff: Tradeoff, outcome: str, threshold: float) -> go.Figure:
     """After Figure 2 of Zantvoort et al. 2023."""
     edges = np.linspace(0, 1, 26)
     heights = tradeoff.histogram(edges[1:-1])
+    bins = [f"{100 * low:.0f}–{high:.0%}" for low, high in pairwise(edges)]
     markers = [{"color": SKY}, {"color": RED, "pattern": {"shape": "/", "solidity": 0.15, "fillmode": "overlay"}}]
     bars = [
         {
@@ -23,11 +27,12 @@ def histogram(tradeoff: Tradeoff, outcome: str, threshold: float) -> go.Figure:
             "y": height,
             "name": name,
             "marker": marker,
-            "hovertemplate": "%{y:.1f}",
+            "hovertext": [f"{name}, at {risks}: {count:.1f}" for risks, count in zip(bins, height, strict=True)],
         }
         for height, name, marker in zip(heights, _OUTCOMES[outcome], markers, strict=True)
     ]
-    line = reference_line([threshold] * 2, [0, 1.08 * np.max(heights)], "Threshold")
+    span = [0, 1.08 * np.max(heights)]
+    line = reference_line([threshold] * 2, span, "Threshold")
     line["line"] |= {"dash": "solid", "width": 3}
     return figure(
         "Who lies above the threshold?",
@@ -35,20 +40,21 @@ def histogram(tradeoff: Tradeoff, outcome: str, threshold: float) -> go.Figure:
         "Per 100 patients",
         [*bars, line],
         xaxis=PERCENT | {"range": [0, 1]},
-        bargap=0.1,
-        margin=ROOM_FOR_AXES,
+        yaxis={"range": span},
     )
 
 
 def recall_against_budget(tradeoff: Tradeoff, policy: Policy) -> go.Figure:
-    curve = thinned(tradeoff.curve)
+    shares = np.linspace(0, 1, _CURVE_STEPS + 1)
+    recalls = np.interp(shares, *(np.r_[0, tradeoff.curve[name]] for name in ("share", "recall")))
     traces = [
         {
-            "x": np.r_[0, curve.share],
-            "y": np.r_[0, curve.recall],
+            "x": shares,
+            "y": recalls,
             "name": "By risk",
             "mode": "lines",
             "line": {"color": BLUE},
+            "hovertext": list(map(_catches, shares, recalls)),
         },
         reference_line([0, 1], [0, 1], "At random"),
         {
@@ -57,6 +63,7 @@ def recall_against_budget(tradeoff: Tradeoff, policy: Policy) -> go.Figure:
             "name": "This threshold",
             "mode": "markers",
             "marker": {"color": RED, "size": 13, "symbol": "diamond"},
+            "hovertext": [f"This threshold: {_catches(policy.share, policy.recall)}"],
         },
     ]
     return figure(
@@ -64,10 +71,13 @@ def recall_against_budget(tradeoff: Tradeoff, policy: Policy) -> go.Figure:
         "Patients contacted",
         "Caught (recall)",
         traces,
-        xaxis=PERCENT,
-        yaxis=PERCENT,
-        margin=ROOM_FOR_AXES,
+        xaxis=PERCENT | {"range": [0, 1.02]},
+        yaxis=PERCENT | {"range": [0, 1.02]},
     )
+
+
+def _catches(share: float, recall: float) -> str:
+    return f"{share:.0%} contacted, {recall:.0%} caught"
 
 
 def replayed_contacts(weeks: pd.DataFrame) -> go.Figure:

@@ -1,71 +1,68 @@
 """One patient over time, and the steps to their risk."""
 
 from collections.abc import Sequence
+from html import escape
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from coachlight.charts.marks import WEEK, wrapped
-from coachlight.charts.theme import BLUE, GREEN, GREY, ORANGE, RED, ROOM_FOR_AXES, band, figure, plain, reference_line
+from coachlight.charts.marks import WEEK
+from coachlight.charts.markup import Scale
+from coachlight.charts.theme import BLUE, GREEN, GREY, ORANGE, RED, band, figure, plain, reference_line
 from coachlight.risk.explanation import Explanation, Step
-
-_LETTER_WIDTH = 5.8
 
 
 def risk_history(history: pd.DataFrame, outcome: str, red: float, amber: float) -> go.Figure:
-    weeks = history.day.to_numpy() / 7
+    weeks, risks = history.day.to_numpy() / 7, history.risk.to_numpy()
     span = [0, max(weeks.max(), 1) + 0.3]
     traces = [
         {
             "x": weeks,
-            "y": history.risk.to_numpy(),
+            "y": risks,
             "name": "Risk",
             "mode": "lines+markers",
             "line": {"color": BLUE},
-            "hovertemplate": "%{y:.0%} in week %{x:.1f}<extra></extra>",
+            "hovertext": [f"{risk:.0%} in week {week:.1f}" for week, risk in zip(weeks, risks, strict=True)],
         },
         reference_line(span, [red, red], "High from") | {"line": {"color": RED, "dash": "dash"}},
         reference_line(span, [amber, amber], "Raised from") | {"line": {"color": ORANGE, "dash": "dot"}},
     ]
-    axis = {"range": [0, 1.03], "tickformat": ".0%"}
     return figure(
-        f"How has the risk of {outcome} moved?", WEEK, "Risk", traces, height=300, yaxis=axis, margin=ROOM_FOR_AXES
+        f"How has the risk of {outcome} moved?",
+        WEEK,
+        "Risk",
+        traces,
+        height=300,
+        xaxis={"range": span, "tickformat": "d"},
+        yaxis={"range": [0, 1.03], "tickformat": ".0%"},
     )
 
 
-def waterfall(explanation: Explanation, steps: Sequence[Step]) -> go.Figure:
-    effects = np.array([step.effect for step in steps])
-    ends = explanation.usual_rate + np.cumsum(effects)
-    labels = ["<b>Usual rate</b>", *(wrapped(step.label) for step in steps), "<b>This patient</b>"]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": np.arange(len(labels)),
-        "base": [0, *(ends - effects), 0],
-        "x": [explanation.usual_rate, *effects, explanation.risk],
-        "marker": {"color": [GREY, *(RED if effect > 0 else GREEN for effect in effects), BLUE]},
-        "text": [
-            f"{explanation.usual_rate:.1%}",
-            *(f"{100 * effect:+.1f}" for effect in effects),
-            f"{explanation.risk:.1%}",
-        ],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "none",
-    }
-    return figure(
-        "What led the model to this risk?",
-        "Risk (steps in percentage points)",
-        "",
-        [bars],
-        height=110 + 34 * len(labels),
-        margin=ROOM_FOR_AXES | {"l": 30 + _LETTER_WIDTH * max(map(len, "<br>".join(labels).split("<br>")))},
-        yaxis={"tickvals": list(range(len(labels))), "ticktext": labels, "autorange": "reversed", "showgrid": False},
-        xaxis={
-            "tickformat": ".0%",
-            "range": [min(ends.min() - 0.08, 0), max(ends.max(), explanation.usual_rate) * 1.15 + 0.04],
-        },
+def waterfall(explanation: Explanation, steps: Sequence[Step]) -> str:
+    """As HTML for `ui/charts.css`: a table, so that long reasons are shown whole and screen readers read each."""
+    reached = explanation.usual_rate
+    bars = [("Usual rate", 0.0, reached, GREY, f"{reached:.1%}")]
+    for step in steps:
+        start, reached = reached, reached + step.effect
+        bars.append((step.label, start, reached, RED if step.effect > 0 else GREEN, f"{100 * step.effect:+.1f}"))
+    bars.append(("This patient", 0.0, explanation.risk, BLUE, f"{explanation.risk:.1%}"))
+    ends = [end for _, _, end, _, _ in bars]
+    room = 0.16 * (max(ends) - min(*ends, 0)) + 0.01
+    scale = Scale(min(min(ends) - room, 0), max(ends) + room, ".0%")
+    return (
+        '<figure class="plot"><figcaption>What led the model to this risk?</figcaption>'
+        f"<table>{''.join(_step(scale, *bar) for bar in bars)}</table>"
+        f'<div class="below-steps">{scale.ticks("left")}'
+        '<div class="x-title">Risk (steps in percentage points)</div></div></figure>'
+    )
+
+
+def _step(scale: Scale, label: str, start: float, end: float, colour: str, said: str) -> str:
+    left, right = sorted([scale.place(start), scale.place(end)])
+    beyond = f"left:{right}%" if end >= start else f"right:{100 - left:.2f}%"
+    return (
+        f'<tr><th scope="row">{escape(label)}</th><td><span style="{beyond}">{said}</span>'
+        f'<i style="color:{colour};left:{left}%;width:{right - left:.2f}%"></i></td></tr>'
     )
 
 

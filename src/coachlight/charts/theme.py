@@ -16,8 +16,6 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
 )
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, "#9a8b00", "#7b6fd0", "#a0522d", GREY)
 BAND = "rgba(138, 143, 152, 0.22)"
-ROOM_FOR_AXES = {"l": 82, "r": 28, "b": 68}
-"""A margin for the charts that most clicks redraw. One that has to grow makes the browser draw the chart twice."""
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,

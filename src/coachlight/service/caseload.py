@@ -63,18 +63,24 @@ class Caseload:
 
     def only(self, coaches: Collection[str] = (), programmes: Collection[str] = ()) -> "Caseload":
         """The lists are cut already, so a filter never changes who is above the line."""
-        of_coach = self.table.coach.isin(coaches) | (not coaches)
-        return replace(self, table=self.table[of_coach & (self.table.programme.isin(programmes) | (not programmes))])
+        table = _among(self.table, "coach", coaches) if coaches else self.table
+        return replace(self, table=_among(table, "programme", programmes) if programmes else table)
 
     def pages(self, name: str, size: int) -> list[pd.Index]:
         """One list's patients. The first page holds the urgent ones on top of its size, up to a hundred."""
-        listed = self.table[self.table["list"] == name]
-        ends = range(min(int(listed.is_urgent.sum()), _URGENT_AT_ONCE) + size, len(listed), size)
-        return [listed.index[start:end] for start, end in pairwise([0, *ends, None])]
+        is_listed = (self.table["list"] == name).to_numpy()
+        listed, urgent = self.table.index[is_listed], int(self.table.is_urgent.to_numpy()[is_listed].sum())
+        ends = range(min(urgent, _URGENT_AT_ONCE) + size, len(listed), size)
+        return [listed[start:end] for start, end in pairwise([0, *ends, None])]
 
     @property
     def red_below_the_line(self) -> int:
         return int((self.table.is_red & (self.table["list"] == "Others")).sum())
+
+
+def _among(table: pd.DataFrame, column: str, values: Collection[str]) -> pd.DataFrame:
+    is_among = table[column].isin(values).to_numpy()
+    return table if is_among.all() else table[is_among]
 
 
 def caseload(desk: Desk) -> Caseload:
@@ -82,8 +88,8 @@ def caseload(desk: Desk) -> Caseload:
     budget, waiting = budget_in_use(desk, results), open_items(desk.workspace, results)
     urgent = waiting.patient[waiting.urgent].unique().tolist()
     table, places = _everyone(results, budget, urgent, resting(desk))
-    table = table[desk.looks_after(table.coach)]
-    coaches = sorted(table.coach.unique())
+    coaches = [coach for coach in sorted(table.coach.unique()) if desk.looks_after(coach)]
+    table = _among(table, "coach", coaches)
     return Caseload(
         table=table,
         places=places[places.index.isin(coaches)],

@@ -1,11 +1,15 @@
 """What the chosen threshold would do."""
 
 import math
+from functools import partial
+from html import escape
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from coachlight.charts import budget as charts
+from coachlight.charts.markup import to_html
 from coachlight.cohort.settings import Outcome
 from coachlight.risk.policy import Tradeoff, places_for
 from coachlight.risk.validation import Validation
@@ -13,7 +17,7 @@ from coachlight.service import budget
 from coachlight.service.desk import Desk
 from coachlight.ui.frame import showing_errors
 from coachlight.ui.text import figure_or_dash, unknown_outcomes
-from coachlight.ui.widgets import chart
+from coachlight.ui.widgets import caption, chart, download, side_by_side
 
 
 def consequences(validation: Validation, week: int | None, tradeoff: Tradeoff, threshold: float) -> None:
@@ -24,33 +28,42 @@ def consequences(validation: Validation, week: int | None, tradeoff: Tradeoff, t
         "Missed": policy.missed,
         "Contacted needlessly": policy.needless,
     }
-    with st.container(horizontal=True):
-        for name, count in counts.items():
-            st.metric(f"{name}, per 100", f"{count:.1f}")
     if policy.caught:
         more = (
-            f"the same hours could serve **{policy.reach - 1:.0%} more patients** than"
+            f"the same hours could serve <b>{policy.reach - 1:.0%} more patients</b> than"
             if policy.reach > 1
             else "it does no better than"
         )
-        st.markdown(
-            f"This catches **{policy.recall:.0%}** of all cases of {outcome}. For that, {more} choosing whom to contact"
-            " at random."
+        verdict = (
+            f"This catches <b>{policy.recall:.0%}</b> of all cases of {outcome}. For that, {more} choosing whom to"
+            " contact at random."
         )
     else:
-        st.markdown(f"This catches no case of {outcome}.")
-    left, right = st.columns(2, gap="medium")
-    with left:
-        chart(charts.histogram(tradeoff, outcome, threshold), "histogram")
-    with right:
-        chart(charts.recall_against_budget(tradeoff, policy), "recall curve")
+        verdict = f"This catches no case of {outcome}."
+    figures = {
+        "histogram": charts.histogram(tradeoff, outcome, threshold),
+        "curve": charts.recall_against_budget(tradeoff, policy),
+    }
     with_lost = validation.tradeoff(week, with_lost=True).at(threshold)
-    st.caption(
+    basis = (
         "From finished patients who still took part at the time, each scored by a model that never saw them. Balanced"
         f" accuracy: {figure_or_dash(policy.balanced_accuracy)}. Counting lost patients too: {with_lost.flagged:.0f}"
         f" flagged per 100, {with_lost.recall:.0%} caught, balanced accuracy"
         f" {figure_or_dash(with_lost.balanced_accuracy)}.{unknown_outcomes(validation.unknown_share)}"
     )
+    st.html(
+        side_by_side("counts", (f"{name}, per 100 <b>{count:.1f}</b>" for name, count in counts.items()))
+        + f"<p>{verdict}</p>{side_by_side('plots', map(to_html, figures.values()))}{caption(escape(basis))}"
+    )
+    with st.container(horizontal=True):
+        for name, figure in figures.items():
+            download(f"Download the {name}", partial(_as_svg, figure), f"{outcome}-{name}.svg", type="tertiary")
+
+
+def _as_svg(figure: go.Figure) -> str:
+    from coachlight.charts.svg import to_svg  # Matplotlib is slow to import
+
+    return to_svg(figure)
 
 
 def replay(desk: Desk, outcome: Outcome, threshold: float) -> None:

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from html import escape
 from importlib.resources import files
 
 import streamlit as st
@@ -19,16 +20,32 @@ from coachlight.service.mood import jobs as mood_jobs
 from coachlight.ui.navigation import page_file
 from coachlight.ui.sign_in import current_desk
 from coachlight.ui.text import long_date, verbatim
+from coachlight.ui.widgets import caption
 from coachlight.workspace.members import Role
 
-_STYLE = f"<style>{files('coachlight.ui').joinpath('style.css').read_text('utf-8')}</style>"
+_STYLE = "".join(files("coachlight.ui").joinpath(name).read_text("utf-8") for name in ("style.css", "charts.css"))
 _STALE_DAYS = 8
 
 
 def run(page: StreamlitPage) -> None:
-    st.html(_STYLE)
+    st.html(f"<style>{_STYLE}</style>")
     with showing_errors():
         page.run()
+
+
+def quick(page: Callable[[], None]) -> None:
+    """Draws a whole page, from `begin` on, so that a click on it does not redraw the menu, the theme and the style."""
+    viewer = current_desk().viewer
+
+    @st.fragment
+    def show() -> None:
+        # The gate and the menu must learn of a sign-in that has run out, or of a new role.
+        if current_desk().viewer != viewer:
+            st.rerun()
+        with showing_errors():
+            page()
+
+    show()
 
 
 @contextmanager
@@ -55,12 +72,10 @@ def show_error(error: Exception) -> bool:
 def begin(title: str, *roles: Role, needs_results: bool = True) -> Desk:
     """Start a page for these roles. If it needs results and there are none, say what to do, and stop."""
     desk = current_desk()
-    heading = st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute")
-    heading.title(title, anchor=False, width="content")
-    desk.require(*roles)
     state = status.status(desk)
-    if state.has_results:
-        heading.caption(_about_the_data(state), width="content")
+    about = caption(_about_the_data(state)) if state.has_results else ""
+    st.html(f'<div class="heading"><h1>{escape(title)}</h1>{about}</div>')
+    desk.require(*roles)
     # Always there, so that the elements below keep their places when a job comes and goes.
     with st.container():
         if state.job and state.job.state == "running":
@@ -102,7 +117,7 @@ def _about_the_data(state: status.Status) -> str:
     said = f"Export of {long_date(state.export_date)}, " + (
         "today" if age <= 0 else f"{age:,} day{'s' * (age > 1)} old"
     )
-    return f":orange[:material/schedule: {said}]" if age >= _STALE_DAYS else said
+    return f'<span class="old">{said}</span>' if age >= _STALE_DAYS else said
 
 
 def _welcome(desk: Desk) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from html import escape
+from itertools import count
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -11,6 +12,7 @@ from coachlight.service.caseload import Caseload, Risk, Row
 from coachlight.service.inbox.state import OpenFlags
 from coachlight.ui.navigation import page_file
 from coachlight.ui.text import percent, verbatim
+from coachlight.ui.widgets import caption
 
 _LIGHTS = {"red": "■ High", "amber": "◆ Raised", "green": "● Low"}
 _WEEKS_OF_HISTORY = 9
@@ -18,33 +20,35 @@ _URGENT_IN_FULL = 20
 
 
 def show_rows(rows: list[Row], load: Caseload, with_places: bool) -> None:
+    """Each of Streamlit's elements costs the browser time, so rows have no containers: style.css lines them up."""
     urgent, coach = sum(bool(row.flags.urgent) for row in rows), None
-    if urgent:
-        st.header("Urgent", anchor=False)
-        in_all = int(load.table.is_urgent.sum())
-        st.caption(
-            f"**{urgent} of {in_all:,} urgent patients are on this page.** " * (urgent < in_all)
-            + "They take no place, and stay here until each urgent item is handled or dismissed in the inbox."
-        )
-    for number, row in enumerate(rows[: min(urgent, _URGENT_IN_FULL)]):
-        _show_row(number, row, with_coach=len(load.coaches) > 1)
-    if more := rows[_URGENT_IN_FULL:urgent]:
-        # A lead can have hundreds, and the browser needs 3 ms for each row that is made of Streamlit's elements.
-        st.html("".join(map(_urgent_line, more)))
-    for number, row in enumerate(rows[urgent:], urgent):
-        if row.coach != coach:
-            coach, places = row.coach, int(load.places.get(row.coach, 0))
-            heading = verbatim(coach or ("No coach" if len(load.coaches) > 1 else "All patients"))
-            st.header(f"{heading} · {places} place{'s' * (places != 1)}" if with_places else heading, anchor=False)
-        _show_row(number, row, with_coach=False)
+    # A grid each, so that the browser keeps the rows of one when the other grows.
+    with st.container(key="patients-urgent"):
+        if urgent:
+            in_all = int(load.table.is_urgent.sum())
+            how_many = f"<b>{urgent} of {in_all:,} urgent patients are on this page.</b> " * (urgent < in_all)
+            rule = "They take no place, and stay here until each urgent item is handled or dismissed in the inbox."
+            st.html(f"<h2>Urgent</h2>{caption(how_many + rule)}")
+        for row in rows[: min(urgent, _URGENT_IN_FULL)]:
+            _show_row(row, with_coach=len(load.coaches) > 1)
+        if more := rows[_URGENT_IN_FULL:urgent]:
+            # A lead can have hundreds. These links are plain ones, which load the dashboard anew.
+            st.html("".join(map(_urgent_line, more)))
+    with st.container(key="patients-others"):
+        for row in rows[urgent:]:
+            if row.coach != coach:
+                coach, places = row.coach, int(load.places.get(row.coach, 0))
+                heading = coach or ("No coach" if len(load.coaches) > 1 else "All patients")
+                heading += f" · {places} place{'s' * (places != 1)}" * with_places
+                st.html(f"<h2>{escape(heading)}</h2>")
+            _show_row(row, with_coach=False)
 
 
-def _show_row(number: int, row: Row, with_coach: bool) -> None:
-    with st.container(horizontal=True, key=f"row-{number}", wrap=False):
-        patient_link(row.patient_id, width=92)
-        st.html(_row(row, with_coach))
-        if row.flags.urgent:
-            inbox_link(row.patient_id, "Read")
+def _show_row(row: Row, with_coach: bool) -> None:
+    patient_link(row.patient_id)
+    st.html(_row(row, with_coach))
+    if row.flags.urgent:
+        inbox_link(row.patient_id, "Read")
 
 
 def _urgent_line(row: Row) -> str:
@@ -59,9 +63,9 @@ def inbox_link(patient_id: str, label: str) -> None:
     st.page_link(page_file("inbox"), label=label, icon=":material/inbox:", query_params={"patient": patient_id})
 
 
-def patient_link(patient_id: str, width: int | None = None, **query: str) -> None:
+def patient_link(patient_id: str, **query: str) -> None:
     label, query = verbatim(patient_id), {"patient": patient_id, **query}
-    st.page_link(page_file("patient"), label=label, query_params=query, width=width or "content")
+    st.page_link(page_file("patient"), label=label, query_params=query)
 
 
 def _row(row: Row, with_coach: bool) -> str:
@@ -93,11 +97,15 @@ def risk_cell(risk: Risk) -> str:
     if risk.light is None:
         return f'<div class="quiet">{name}</div><div class="quiet">{risk.why_not.capitalize()}</div>'
     recent = risk.history[-_WEEKS_OF_HISTORY:]
-    bars = "".join(f'<i style="height:{value:.0%}"></i>' for value in recent)
+    bars = ",".join(
+        f"{left}px 100%,{left}px {top},{left + 4}px {top},{left + 4}px 100%"
+        for left, top in zip(count(0, 5), (f"{min(1 - value, 0.95):.0%}" for value in recent))
+    )
     said = escape(f"Week by week: {', '.join(map(percent, recent))}")
     return (
         f'<div class="quiet">{name}{" (a hint only)" * risk.is_weak}</div>{light_chip(risk)}'
-        f'<span class="history" role="img" aria-label="{said}" title="{said}">{bars}</span>'
+        f'<span class="history" role="img" aria-label="{said}" title="{said}"'
+        f' style="--bars:polygon({bars});width:{5 * len(recent) - 1}px"></span>'
         f'<div class="quiet">{change_in_words(risk.change)}</div>'
     )
 

@@ -1,7 +1,7 @@
 """Small pieces that many pages use."""
 
 import mimetypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,6 +15,16 @@ from coachlight.cohort.settings import OUTCOMES, Outcome
 def chart(figure: go.Figure, key: str, **options: Any) -> Any:
     """With a key, the browser redraws a chart in place instead of building it anew."""
     return st.plotly_chart(figure, key=key, config=CONFIG, alt=figure.layout.title.text, **options)
+
+
+def caption(html: str) -> str:
+    """Looks like `st.caption`, as a part of one `st.html`. Each element of its own costs the browser time."""
+    return f'<p class="caption">{html}</p>'
+
+
+def side_by_side(kind: str, parts: Iterable[str]) -> str:
+    """HTML in columns. `kind` is a class in style.css."""
+    return f'<div class="{kind}">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
 
 def clickable_chart(figure: go.Figure, key: str, on_click: Callable[[Any], None]) -> None:

@@ -11,6 +11,7 @@ from coachlight.service.caseload import Risk
 from coachlight.service.desk import Desk
 from coachlight.ui.patient_rows import change_in_words, flag_chips, inbox_link, light_chip, sign_chips
 from coachlight.ui.text import in_ten
+from coachlight.ui.widgets import side_by_side
 
 _HAPPENED = {"dropout": "left early", "failure": "did not get well enough, among those who stayed"}
 _ENDED = {"dropout": ("Completed", "Left early"), "failure": ("Got better", "Did not get well enough")}
@@ -42,13 +43,14 @@ def facts(view: patient.Overview) -> None:
 
 
 def standing(view: patient.Overview) -> None:
-    if chips := flag_chips(view.flags) + sign_chips(view.signs):
-        with st.container(horizontal=True, vertical_alignment="center"):
+    # Always there, so that the browser keeps what is below from one patient to the next.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if chips := flag_chips(view.flags) + sign_chips(view.signs):
             st.html(chips)
-            if view.flags.urgent or view.flags.others:
-                inbox_link(view.patient_id, "Read in the inbox")
-    for column, risk in zip(st.columns(2, border=True), view.risks, strict=True):
-        column.html(f"<b>{risk.outcome.title()}</b> &nbsp;{_standing(view, risk)}")
+        if view.flags.urgent or view.flags.others:
+            inbox_link(view.patient_id, "Read in the inbox")
+    cards = (f"<b>{risk.outcome.title()}</b> &nbsp;{_standing(view, risk)}" for risk in view.risks)
+    st.html(side_by_side("standing", cards))
 
 
 def _standing(view: patient.Overview, risk: Risk) -> str:

@@ -14,6 +14,7 @@ from coachlight.ui.text import long_date
 from coachlight.workspace.entries import Entry, Kind
 
 _SAVED = {"contact": "Contact recorded.", "note": "Note saved.", "snooze": "Snoozed.", "estimate": "Estimate saved."}
+_SNOOZES = {"For 3 days": 3, "For a week": 7, "For two weeks": 14, "For four weeks": 28}
 
 
 def actions(desk: Desk, view: patient.Overview) -> None:
@@ -22,9 +23,11 @@ def actions(desk: Desk, view: patient.Overview) -> None:
         st.markdown("Next on the list:", width="content")
         patient_link(following)
     st.button("Record contact", type="primary", icon=":material/call:", on_click=_add, args=(desk, id, "contact"))
-    with st.popover("Snooze", icon=":material/snooze:"):
-        for label, days in (("For 3 days", 3), ("For a week", 7), ("For two weeks", 14), ("For four weeks", 28)):
-            st.button(label, type="tertiary", on_click=_add, args=(desk, id, "snooze"), kwargs={"snooze_days": days})
+    st.menu_button("Snooze", list(_SNOOZES), key="snooze", icon=":material/snooze:", on_click=_snooze, args=(desk, id))
+
+
+def _snooze(desk: Desk, patient_id: str) -> None:
+    _add(desk, patient_id, "snooze", snooze_days=_SNOOZES[st.session_state.snooze])
 
 
 @showing_errors()

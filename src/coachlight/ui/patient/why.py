@@ -1,15 +1,17 @@
 """The risk week by week, and the steps that lead to it."""
 
+from html import escape
 from typing import Any
 
 import streamlit as st
 
 from coachlight.charts import patient as charts
+from coachlight.charts.markup import to_html
 from coachlight.service import patient
 from coachlight.service.desk import Desk
 from coachlight.ui.patient.writing_evidence import link_reasons
 from coachlight.ui.text import verbatim
-from coachlight.ui.widgets import chart, choose_outcome
+from coachlight.ui.widgets import caption, choose_outcome
 
 
 def show(desk: Desk, view: patient.Overview) -> None:
@@ -22,8 +24,9 @@ def show(desk: Desk, view: patient.Overview) -> None:
         if story.history.empty or story.lights is None:
             st.info(verbatim(story.why_none or f"This patient has had no {outcome} risk in any week so far."))
             return
-        chart(charts.risk_history(story.history, outcome, story.lights.red, story.lights.amber), "risk history")
-        st.caption(f"Each point uses only what was known by then. Model version {story.model_version}.")
+        history = charts.risk_history(story.history, outcome, story.lights.red, story.lights.amber)
+        version = escape(story.model_version)
+        st.html(to_html(history) + caption(f"Each point uses only what was known by then. Model version {version}."))
         if len(story.shown_before) > 1:
             _log(story)
     with right:
@@ -39,19 +42,19 @@ def show(desk: Desk, view: patient.Overview) -> None:
             bind="query-params",
             label_visibility="collapsed",
         )
-        chart(
-            charts.waterfall(explanation, explanation.by_group if detail == "By kind" else explanation.by_feature),
-            "waterfall",
-        )
-        link_reasons([*explanation.main, *explanation.by_feature])
         when = f"As of week {explanation.day // 7}, the last with a risk before they left or finished. " * (
             view.about.status == "finished"
         )
-        st.caption(f"{when}These steps (SHAP values) show what the model used, not what causes {outcome}.")
+        st.html(
+            charts.waterfall(explanation, explanation.by_group if detail == "By kind" else explanation.by_feature)
+            + caption(f"{when}These steps (SHAP values) show what the model used, not what causes {outcome}.")
+        )
+        link_reasons([*explanation.main, *explanation.by_feature])
 
 
 def _log(story: patient.RiskStory) -> None:
-    with st.expander("Risks as they were shown at the time"):
+    log = st.expander("Risks as they were shown at the time", key="log", on_change="rerun")
+    if log.open:
         columns: dict[str, Any] = {
             "export_date": st.column_config.DateColumn("Export"),
             "day": "Day",
@@ -59,4 +62,4 @@ def _log(story: patient.RiskStory) -> None:
             "model_version": "Model version",
         }
         # Streamlit would cut the risks off, not round them.
-        st.dataframe(story.shown_before.round({"risk": 2}).iloc[::-1], hide_index=True, column_config=columns)
+        log.dataframe(story.shown_before.round({"risk": 2}).iloc[::-1], hide_index=True, column_config=columns)
