@@ -3,20 +3,23 @@
 import random
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 import numpy as np
 from playwright.sync_api import Locator, Page, expect
 
-from benchmarks import peer
-from benchmarks.cohorts import workspace
+from benchmarks import floor, peer
+from benchmarks.cohorts import HERE, workspace
 from benchmarks.commands import Figures
-from benchmarks.stopwatch import chromium, record_requests, replay, until_drawn
+from benchmarks.stopwatch import chromium, chromiums, record_requests, replay, until_drawn
 from coachlight.service import retraining
 from coachlight.service.desk import Desk
 from coachlight.service.stored import discard_candidate
@@ -24,52 +27,67 @@ from coachlight.workspace.workspace import Workspace
 from tests.browser.driving import free_port, running, serving, settle, visit
 
 Seconds = Iterator[float]
+Times = TypeVar("Times", float, tuple[float, ...])
 CLICKS = 12
 """Of each kind, after one more that loads the browser's code and is not counted."""
 USERS, THINKING_SECONDS = 10, (1, 2)
-_ROWS = ".patient-row"
-_WITH_BOTH_RISKS = (
-    "[class*=st-key-row-]:has(div:nth-child(2) > .light):has(div:nth-child(3) > .light) a[href*='patient?']"
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Where a Streamlit app has its links to patients, and what must be new before each clock stops."""
+
+    links: str
+    rows: tuple[str, ...]
+    patient: tuple[str, ...]
+    budget: tuple[str, ...]
+
+
+_OURS = Parts(
+    # Of patients with both risks, so that both charts are drawn.
+    links=".stElementContainer:has(+ * div:nth-child(2) > .light):has(+ * div:nth-child(3) > .light) a",
+    rows=("[class*=st-key-patients-]",),
+    patient=(".plot .area", ".plot table"),
+    budget=(".plots > :first-child", ".plots > :last-child"),
 )
-_PATIENT_CHARTS = (".st-key-risk-history .main-svg", ".st-key-waterfall .main-svg")
+_FLOOR = Parts("a[href*='patient?']", (".line",), (".line",), (".line",))
 
 
-def _open_from_caseload(page: Page, address: str, times: int) -> Seconds:
+def _open_from_caseload(page: Page, address: str, times: int, parts: Parts = _OURS) -> Seconds:
     visit(page, f"{address}/caseload")
+    links = page.locator(parts.links)
     for number in range(times):
-        links = page.locator(_WITH_BOTH_RISKS)
-        yield until_drawn(page, links.nth(number % links.count()).click, *_PATIENT_CHARTS)
-        page.get_by_test_id("stSidebarNavLink").filter(has_text="Caseload").click()
-        expect(page.locator(_ROWS).first).to_be_visible()
+        yield until_drawn(page, links.nth(number % links.count()).click, *parts.patient)
+        page.get_by_role("link", name="Caseload").click()
+        expect(links.first).to_be_visible()
         settle(page)
 
 
-def _switch_patient(page: Page, address: str, times: int) -> Seconds:
+def _switch_patient(page: Page, address: str, times: int, parts: Parts = _OURS) -> Seconds:
     visit(page, f"{address}/caseload")
-    patients = cycle(page.locator(_WITH_BOTH_RISKS).all_inner_texts())
+    patients = cycle(page.locator(parts.links).all_inner_texts())
     visit(page, f"{address}/patient?patient={next(patients)}")
     for patient in islice(patients, times):
         page.get_by_role("combobox", name="Patient").fill(patient)
-        yield until_drawn(page, page.get_by_role("option", name=patient).first.click, *_PATIENT_CHARTS)
+        yield until_drawn(page, page.get_by_role("option", name=patient).first.click, *parts.patient)
 
 
-def _move_threshold(page: Page, address: str, times: int) -> Seconds:
+def _move_threshold(page: Page, address: str, times: int, parts: Parts = _OURS) -> Seconds:
     visit(page, f"{address}/budget")
-    charts = (".st-key-histogram .main-svg", ".st-key-recall-curve .main-svg")
     for click in _along(page.get_by_test_id("stSlider").first.get_by_role("group"), times):
-        yield until_drawn(page, click, *charts)
+        yield until_drawn(page, click, *parts.budget)
 
 
-def _filter_caseload(page: Page, address: str, times: int) -> Seconds:
+def _filter_caseload(page: Page, address: str, times: int, parts: Parts = _OURS) -> Seconds:
     """Choose the last coach, then everyone again."""
     visit(page, f"{address}/caseload")
     box = page.get_by_test_id("stMultiSelect").first
     for number in range(times):
         if number % 2:
-            yield until_drawn(page, box.get_by_role("button", name="Clear all").click, _ROWS)
+            yield until_drawn(page, box.get_by_role("button", name="Clear all").click, *parts.rows)
         else:
             box.get_by_role("combobox").click()
-            yield until_drawn(page, page.get_by_role("option").last.click, _ROWS)
+            yield until_drawn(page, page.get_by_role("option").last.click, *parts.rows)
         page.keyboard.press("Escape")
 
 
@@ -137,7 +155,7 @@ def _said(seconds: Sequence[float]) -> str:
     return f"{median:.0f} ms, 95th percentile {slow:.0f} ms"
 
 
-def _act(page: Page, clicks: Seconds, requests: list[bytes]) -> tuple[list[float], list[bytes], list[int]]:
+def _act(page: Page, clicks: Iterator[Times], requests: list[bytes]) -> tuple[list[Times], list[bytes], list[int]]:
     """The clicks' times, all that the browser asked for on the way, and which of those requests were the clicks."""
     requests.clear()
     drawn, positions = zip(*((seconds, len(requests) - 1) for seconds in clicks), strict=True)
@@ -145,25 +163,39 @@ def _act(page: Page, clicks: Seconds, requests: list[bytes]) -> tuple[list[float
     return list(drawn[1:]), requests.copy(), list(positions[1:])
 
 
-def clicks(folder: Path, patients: int, with_peer: bool) -> Figures:
-    ours = {}
-    with serving(workspace(folder, patients)) as address, chromium() as page:
-        requests = record_requests(page)
-        for name, (action, _) in _ACTIONS.items():
-            ours[name], sent, positions = _act(page, action(page, address, CLICKS + 1), requests)
-            yield name, _said(ours[name])
+def clicks(folder: Path, patients: int, with_peer: bool, names: Iterable[str] = _ACTIONS) -> Figures:
+    """The sides take turns click by click, since a machine's speed can drift by a third within minutes."""
+    with ExitStack() as stack:
+        address = stack.enter_context(serving(workspace(folder, patients)))
+        bare = stack.enter_context(running(floor.command(port := free_port()), port, cwd=HERE.parent))
+        peers = _start_peers(stack, folder, patients) if with_peer else {}
+        page, bare_page, *peer_pages = stack.enter_context(chromiums(2 + len(peers)))
+        requests, times = record_requests(page), CLICKS + 1
+        for name in names:
+            action, like_action = _ACTIONS[name]
+            others = [
+                action(bare_page, bare, times, _FLOOR),
+                *map(like_action, peer_pages, peers.values(), repeat(times)),
+            ]
+            turns, sent, positions = _act(page, zip(action(page, address, times), *others, strict=True), requests)
+            ours, least, *theirs = np.transpose(turns)
+            yield name, _said(ours)
             answers = np.array([[seconds for seconds, _ in replay(address, sent)] for _ in range(2)])
             yield f"{name}: server", _said(answers[:, positions].ravel())
-    if not with_peer:
-        return
+            yield f"{name}: Streamlit's floor", _said(least)
+            for rival, own in zip(peers, theirs, strict=True):
+                yield f"{name}: {rival}", f"{_said(own)}; we take {np.median(ours) / np.median(own):.2f} of it"
+
+
+def _start_peers(stack: ExitStack, folder: Path, patients: int) -> dict[str, str]:
+    """Their addresses, by name."""
     results = Desk(Workspace.open(workspace(folder, patients))).results("lead")
-    features, port = len(results.assessments["dropout"].explanations.features), free_port()
-    with running(peer.command(folder, patients, features, port), port) as address, chromium() as page:
-        actions = dict.fromkeys(action for _, action in _ACTIONS.values())
-        theirs = {action: list(action(page, address, CLICKS + 1))[1:] for action in actions}
-    for name, (_, action) in _ACTIONS.items():
-        share = np.median(ours[name]) / np.median(theirs[action])
-        yield f"{name}: explainerdashboard, {features} features", f"{_said(theirs[action])}; we take {share:.2f} of it"
+    features, addresses = len(results.assessments["dropout"].explanations.features), {}
+    for trimmed in (False, True):
+        command = peer.command(folder, patients, features, port := free_port(), trimmed)
+        name = f"explainerdashboard{' with only the timed charts' * trimmed}, {features} features"
+        addresses[name] = stack.enter_context(running(command, port))
+    return addresses
 
 
 def pages(folder: Path, patients: int) -> Figures:
@@ -223,5 +255,5 @@ def demo() -> Figures:
             command = [sys.executable, "-m", "coachlight", "demo", f"--port={port}"]
             with running(command, port, env={"XDG_DATA_HOME": home}) as address:
                 page.goto(address)
-                page.locator(_ROWS).first.wait_for(timeout=300_000)
+                page.locator(".patient-row").first.wait_for(timeout=300_000)
                 yield f"`demo` to the caseload, {which} start", f"{time.perf_counter() - start:.1f} s"

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from playwright.sync_api import Page, sync_playwright
 from streamlit.proto.Alert_pb2 import Alert
@@ -16,9 +17,9 @@ from tests.browser.driving import find_chromium
 # stops only after a quiet spell, so that a chart that is drawn twice counts twice.
 _WATCH = """selectors => {
     const any = selectors.join(), QUIET = 400;
-    const shape = path => path.getAttribute("d") + path.getAttribute("transform");
+    const shape = path => ["d", "transform", "style"].map(name => path.getAttribute(name));
     const content = selector => [...document.querySelectorAll(selector)].map(part =>
-        part.textContent + [...part.querySelectorAll("path")].map(shape)).join("");
+        part.textContent + [...part.querySelectorAll("path, .plot i")].map(shape)).join("");
     const before = selectors.map(content);
     let pressed, drawn, changed = 0;
     const press = event => pressed = event.timeStamp;
@@ -45,11 +46,18 @@ _WATCH = """selectors => {
 
 
 @contextmanager
-def chromium() -> Iterator[Page]:
+def chromiums(count: int) -> Iterator[list[Page]]:
+    """Each page has a browser to itself."""
     with sync_playwright() as playwright:
         this_machine_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[this_machine_only])
-        yield browser.new_page(viewport={"width": 1280, "height": 900})
+        launch = partial(playwright.chromium.launch, executable_path=find_chromium(), args=[this_machine_only])
+        yield [launch().new_page(viewport={"width": 1280, "height": 900}) for _ in range(count)]
+
+
+@contextmanager
+def chromium() -> Iterator[Page]:
+    with chromiums(1) as (page,):
+        yield page
 
 
 def until_drawn(page: Page, click: Callable[[], object], *selectors: str) -> float:
