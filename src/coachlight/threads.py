@@ -1,7 +1,5 @@
 """Spread numerical work over the cores."""
 
-import atexit
-import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,14 +8,6 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _MOST_THREADS = 8
-_OBJECTS_PER_COLLECTION = 100_000
-
-
-def tune_interpreter() -> None:
-    """For Coachlight's own processes. A program that imports it keeps its settings."""
-    # The libraries' million objects would otherwise be searched for cycles again and again, and once more at exit.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    atexit.register(gc.freeze)
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -7,7 +7,7 @@ import typer
 from coachlight.cli import analyse, dashboard, flag, keep, members, mood, report, study
 from coachlight.cli.common import tell
 from coachlight.errors import InputError
-from coachlight.threads import tune_interpreter
+from coachlight.interpreter import tune_interpreter
 
 app = typer.Typer(
     help="Who needs a coach's time this week, and why.",
@@ -28,7 +28,8 @@ app.add_typer(members.app, name="member")
 
 
 def main() -> None:
-    tune_interpreter()
+    if sys.argv[1:2] not in (["demo"], ["serve"]):  # a server must let go of old results promptly
+        tune_interpreter()
     try:
         app(prog_name="coachlight")
     except InputError as error:

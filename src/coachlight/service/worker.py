@@ -11,8 +11,8 @@ from functools import partial
 from threading import Thread
 
 from coachlight.errors import InputError
+from coachlight.interpreter import tune_interpreter
 from coachlight.service.jobs import TASKS
-from coachlight.threads import tune_interpreter
 from coachlight.workspace.workspace import Workspace
 
 _NICENESS = 10  # people's clicks come first
