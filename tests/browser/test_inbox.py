@@ -43,3 +43,6 @@ def test_an_urgent_item_has_no_green_light_and_opens_its_thread(page, sample):
     expect(urgent.first.locator(".this-one")).to_be_hidden()
     urgent.first.get_by_text("Thread").click()
     expect(urgent.first.locator(".this-one")).to_be_visible()
+    visit(page, f"{sample}/caseload")
+    expect(page.locator(".st-key-patients-urgent .light:not(.red, .amber)").first).to_be_visible()
+    expect(page.locator(".st-key-patients-urgent .light.green")).to_have_count(0)

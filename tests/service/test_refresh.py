@@ -74,6 +74,9 @@ def test_weeks_later_the_model_is_the_same_and_its_risks_can_be_judged(clinic, m
     assert later.model.id == first.model.id
     assert measured == new.text.tolist()
     assert later.reassessed.sum() == retraining.newly_finished(clinic) == 60
+    one = shown.index[0]
+    assert patient.risk_story(clinic, one, "dropout").times_shown == 1
+    assert patient.shown_before(clinic, one, "dropout")[["day", "risk"]].to_numpy().tolist() == [[21, shown[one]]]
     past = model.past_risks(clinic, "dropout")
     record = model.record_by_version(past).loc[first.model.id]
     truth = LATER["patients"].set_index("patient_id").dropout[shown.index]

@@ -46,8 +46,7 @@ class RiskStory:
     explanation: Explanation | None
     lights: Lights | None
     why_none: str
-    shown_before: pd.DataFrame
-    """The log: export_date, day, risk and model_version of each risk that was shown."""
+    times_shown: int
     model_version: str
 
 
@@ -68,8 +67,10 @@ def choices(desk: Desk) -> tuple[list[str], bool]:
 
 @remembered
 def _in_treatment_first(results: Results) -> pd.Series:
+    """Those with a risk lead, since the page opens on the first."""
     coach = results.cohort.patients.coach
-    return coach.iloc[np.argsort(~coach.index.isin(results.signs.index), kind="stable")]
+    with_risk = [id for each in results.assessments.values() for id in each.today.risk.dropna().index]
+    return coach.iloc[np.lexsort((~coach.index.isin(with_risk), ~coach.index.isin(results.signs.index)))]
 
 
 def overview(desk: Desk, patient_id: str) -> Overview:
@@ -139,15 +140,21 @@ def risk_story(desk: Desk, patient_id: str, outcome: Outcome) -> RiskStory:
     assessment = results.assessment(outcome, patient_id)
     explained = assessment.explanations if assessment else None
     has_one = explained is not None and patient_id in explained.cases.index
-    log = desk.workspace.predictions.all(patient_id)
     return RiskStory(
         history=assessment.history_of(patient_id) if assessment else pd.DataFrame(),
         explanation=explained.of(patient_id, topic_names(desk, results)) if explained and has_one else None,
         lights=budget_in_use(desk, results).lights.get(outcome),
         why_none=results.model.why_no_risks(outcome),
-        shown_before=log.loc[log.outcome == outcome, ["export_date", "day", "risk", "model_version"]],
+        times_shown=desk.workspace.predictions.count(patient_id, outcome),
         model_version=results.model.id,
     )
+
+
+def shown_before(desk: Desk, patient_id: str, outcome: Outcome) -> pd.DataFrame:
+    """The risks as coaches saw them, the latest first."""
+    desk.open_patient(patient_id)
+    log = desk.workspace.predictions.all(patient_id)
+    return log.loc[log.outcome == outcome, ["export_date", "day", "risk", "model_version"]].iloc[::-1]
 
 
 def symptoms(desk: Desk, patient_id: str) -> list[Symptom]:

@@ -54,9 +54,7 @@ def quality(validation: Validation, week: int) -> None:
         _metric(
             "Balanced accuracy",
             figures.balanced_accuracy,
-            # In words, since a figure just below the line rounds to it.
-            f"{'Reaches' if figures.balanced_accuracy >= USEFUL_BALANCED_ACCURACY else 'Short of'} the useful"
-            f" {USEFUL_BALANCED_ACCURACY}",
+            _against_useful(figures.balanced_accuracy),
             "The mean share called rightly, of patients with the outcome and of those without.",
         )
         usual = figures.events / max(figures.n, 1)
@@ -85,6 +83,17 @@ def quality(validation: Validation, week: int) -> None:
         + " Failure means: if they stay until it is measured."
         * (validation.outcome == "failure")
     )
+
+
+def _against_useful(accuracy: float) -> str:
+    """A figure just below the line rounds to it.
+
+    >>> _against_useful(0.668), _against_useful(0.6)
+    ('Just under the useful 0.67', 'Under the useful 0.67')
+    """
+    useful = USEFUL_BALANCED_ACCURACY
+    how = "Reaches" if accuracy >= useful else "Just under" if round(accuracy, 2) >= useful else "Under"
+    return f"{how} the useful {useful}"
 
 
 def _metric(name: str, value: float, beside: str, meaning: str) -> None:

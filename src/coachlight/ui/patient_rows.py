@@ -71,7 +71,7 @@ def patient_link(patient_id: str, **query: str) -> None:
 def _row(row: Row, with_coach: bool) -> str:
     when = "" if row.day is None or row.day < 0 else f"Week {row.day // 7}"
     about = "".join(f'<div class="quiet">{escape(each)}</div>' for each in (row.programme, row.coach * with_coach))
-    risks = "".join(f"<div>{risk_cell(risk)}</div>" for risk in row.risks)
+    risks = "".join(f"<div>{_risk_cell(risk, bool(row.flags.urgent))}</div>" for risk in row.risks)
     # Beside an urgent flag, what the model counts "in their favour" would read as reassurance.
     said = () if row.flags.urgent else row.reasons
     reasons = "".join(f"<li>{escape(reason)}</li>" for reason in said if reason not in row.signs)
@@ -92,7 +92,7 @@ def flag_chips(flags: OpenFlags) -> str:
     return sign_chips(flags.urgent, urgent=True) + sign_chips(others)
 
 
-def risk_cell(risk: Risk) -> str:
+def _risk_cell(risk: Risk, is_urgent: bool) -> str:
     name = risk.outcome.title()
     if risk.light is None:
         return f'<div class="quiet">{name}</div><div class="quiet">{risk.why_not.capitalize()}</div>'
@@ -103,14 +103,17 @@ def risk_cell(risk: Risk) -> str:
     )
     said = escape(f"Week by week: {', '.join(map(percent, recent))}")
     return (
-        f'<div class="quiet">{name}{" (a hint only)" * risk.is_weak}</div>{light_chip(risk)}'
+        f'<div class="quiet">{name}{" (a hint only)" * risk.is_weak}</div>{light_chip(risk, is_urgent)}'
         f'<span class="history" role="img" aria-label="{said}" title="{said}"'
         f' style="--bars:polygon({bars});width:{5 * len(recent) - 1}px"></span>'
         f'<div class="quiet">{change_in_words(risk.change)}</div>'
     )
 
 
-def light_chip(risk: Risk) -> str:
+def light_chip(risk: Risk, is_urgent: bool) -> str:
+    # Beside words about suicide, a green "Low" would read as a judgement of them.
+    if is_urgent and risk.light == "green":
+        return f'<span class="light">{escape(percent(risk.risk))}</span>'
     return f'<span class="light {risk.light}">{_LIGHTS[risk.light or ""]} {escape(percent(risk.risk))}</span>'
 
 

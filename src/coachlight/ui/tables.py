@@ -7,17 +7,10 @@ import streamlit as st
 
 from coachlight.ui.text import figure_or_dash
 
-_STYLE = """<style>
-.short-table { overflow-x: auto; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
-.short-table table { width: 100%; border-collapse: collapse; }
-.short-table :is(th, td) { padding: 0.4rem 0.5rem; border-bottom: 1px solid rgba(138, 143, 152, 0.3); }
-.short-table th { font-weight: 600; vertical-align: bottom; }
-</style>"""
-
 
 def short_table(rows: pd.DataFrame) -> None:
     """Without the index."""
-    st.html(_STYLE + as_html(rows))
+    st.html(as_html(rows))
 
 
 def as_html(rows: pd.DataFrame) -> str:

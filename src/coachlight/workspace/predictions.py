@@ -44,6 +44,10 @@ class Predictions:
                 shown.itertuples(index=False, name=None),
             )
 
+    def count(self, patient_id: str, outcome: str) -> int:
+        query = "SELECT count(*) FROM predictions WHERE patient_id = ? AND outcome = ?"
+        return self._database.read(query, patient_id, outcome)[0][0]
+
     def all(self, patient_id: str | None = None) -> pd.DataFrame:
         """The columns given to `record` and the time `recorded`, oldest first."""
         import pandas as pd

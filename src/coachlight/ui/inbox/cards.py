@@ -14,7 +14,7 @@ from coachlight.service.inbox.inbox import Card, Item
 from coachlight.ui.frame import showing_errors
 from coachlight.ui.messages import bubble, heading_of
 from coachlight.ui.patient_rows import light_chip, patient_link, sign_chips
-from coachlight.ui.text import long_date, percent, verbatim
+from coachlight.ui.text import long_date, verbatim
 from coachlight.workspace.clicks import Verdict
 
 _LAST = "last click in the inbox"
@@ -104,10 +104,7 @@ def _about(card: Card, with_coach: bool) -> str:
 
 def _risk(risk: Risk, is_urgent: bool) -> str:
     name = f"{risk.outcome.title()}{' (a hint only)' * risk.is_weak}"
-    # Above words about suicide, a green "Low" would read as a judgement of them.
-    if is_urgent and risk.light == "green":
-        return _quiet(f"{name} {percent(risk.risk)}")
-    return f"{_quiet(name)} {light_chip(risk)}"
+    return f"{_quiet(name)} {light_chip(risk, is_urgent)}"
 
 
 def _quiet(text: str) -> str:
@@ -128,7 +125,7 @@ def _thread(card: Card) -> str:
     answered = " · the coach has written since" * bool((card.after.sender == "coach").any())
     own = bubble(f"This one · {heading_of(card.message)}", card.item.explanation.text)
     return (
-        f'<details><summary class="quiet" style="padding: 0.3rem 0">Thread{answered}</summary>'
+        f'<details><summary class="quiet">Thread{answered}</summary>'
         f'{_bubbles(card.before)}<div class="this-one">{own}</div>{_bubbles(card.after)}</details>'
     )
 

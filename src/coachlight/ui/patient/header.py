@@ -57,7 +57,7 @@ def _standing(view: patient.Overview, risk: Risk) -> str:
     if risk.light:
         caution = " The model is often wrong at this week, so take it as a hint." * risk.is_weak
         return (
-            f'{light_chip(risk)} <span class="quiet">{change_in_words(risk.change)}</span>'
+            f'{light_chip(risk, bool(view.flags.urgent))} <span class="quiet">{change_in_words(risk.change)}</span>'
             f"<div>{in_ten(risk.risk)} similar patients {_HAPPENED[risk.outcome]}.{caution}</div>"
         )
     if risk.outcome == "failure" and view.against_the_goal:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from coachlight.charts import patient as charts
 from coachlight.charts.markup import to_html
+from coachlight.cohort.settings import Outcome
 from coachlight.service import patient
 from coachlight.service.desk import Desk
 from coachlight.ui.patient.writing_evidence import link_reasons
@@ -27,8 +28,8 @@ def show(desk: Desk, view: patient.Overview) -> None:
         history = charts.risk_history(story.history, outcome, story.lights.red, story.lights.amber)
         version = escape(story.model_version)
         st.html(to_html(history) + caption(f"Each point uses only what was known by then. Model version {version}."))
-        if len(story.shown_before) > 1:
-            _log(story)
+        if story.times_shown > 1:
+            _log(desk, view.patient_id, outcome)
     with right:
         if (explanation := story.explanation) is None:
             st.info("There is no risk today to explain.")
@@ -52,7 +53,7 @@ def show(desk: Desk, view: patient.Overview) -> None:
         link_reasons([*explanation.main, *explanation.by_feature])
 
 
-def _log(story: patient.RiskStory) -> None:
+def _log(desk: Desk, patient_id: str, outcome: Outcome) -> None:
     log = st.expander("Risks as they were shown at the time", key="log", on_change="rerun")
     if log.open:
         columns: dict[str, Any] = {
@@ -62,4 +63,5 @@ def _log(story: patient.RiskStory) -> None:
             "model_version": "Model version",
         }
         # Streamlit would cut the risks off, not round them.
-        log.dataframe(story.shown_before.round({"risk": 2}).iloc[::-1], hide_index=True, column_config=columns)
+        shown = patient.shown_before(desk, patient_id, outcome).round({"risk": 2})
+        log.dataframe(shown, hide_index=True, column_config=columns)
