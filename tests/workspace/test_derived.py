@@ -1,5 +1,6 @@
 import pytest
 
+from coachlight.risk.explanation import Step
 from coachlight.workspace.workspace import Workspace
 
 
@@ -29,3 +30,8 @@ def test_a_failed_or_killed_save_keeps_the_earlier_result(workspace, spawn):
     assert spawn("os.fsync = die; workspace.derived.save('risk', 0.75)").wait() == 9
     assert Workspace.open(workspace.folder).derived.load("risk") == 0.25
     assert len(list(workspace.derived.folder.iterdir())) == 1
+
+
+def test_fields_that_are_not_wanted_are_left_unread(workspace):
+    workspace.derived.save("step", [Step("Silent", 0.25, "days")])
+    assert workspace.derived.load("step", without=["Step.effect", "Other.label"]) == [Step("Silent", None, "days")]

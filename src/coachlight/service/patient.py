@@ -102,7 +102,7 @@ def _against_the_goal(results: Results, position: int) -> str:
     baselines = _baselines(results)[patient.programme]
     goal = _goal(rules, reliable_change(measure, rules, baselines))
     if latest.empty:
-        return f"No {label} score has come in for the deciding weeks yet. The goal: {goal}."
+        return f"No score on {label} has come in for the deciding weeks yet. The goal: {goal}."
     met = meets_goal(rules, baselines, np.full(len(baselines), latest.value.iloc[-1]))[position]
     start = "" if np.isnan(baselines[position]) else f", from {baselines[position]:g} at the start"
     verdict = {1.0: "This meets", 0.0: "This does not yet meet"}.get(

@@ -31,6 +31,9 @@ from coachlight.service.stored import CANDIDATE_MODEL, CANDIDATE_RESULTS, MODEL,
 from coachlight.service.writing.norms import writing_norms
 from coachlight.workspace.workspace import Workspace
 
+# Nearly half of the earlier results, which a refresh takes from the new import.
+_NOT_REUSED = ("Cohort.messages", "Cohort.activity", "Cohort.diary")
+
 
 @dataclass(frozen=True)
 class StoredModel:
@@ -50,7 +53,7 @@ def refresh(
         cohort = built.get(snapshot.id) or build_cohort(workspace.imports.load(snapshot.id))
         if cohort.settings.encoder:
             locate(cohort.settings.encoder, progress)
-        earlier: Results | None = workspace.derived.load(RESULTS)
+        earlier: Results | None = workspace.derived.load(RESULTS, without=_NOT_REUSED)
         if earlier and earlier.model.basis.text != Basis.of(cohort.settings, cohort.word_lists).text:
             earlier = None
         progress(0.05, "Measuring new text")

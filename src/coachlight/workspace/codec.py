@@ -6,6 +6,7 @@ scalar is `[tag, *parts]`, and one numbered member for each block of bytes.
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from importlib import import_module
@@ -31,9 +32,10 @@ def write(value: Any, file: BinaryIO) -> None:
         archive.writestr(_TREE, json.dumps(_Writer(archive).encode(value)))
 
 
-def read(file: BinaryIO) -> Any:
+def read(file: BinaryIO, without: Collection[str] = ()) -> Any:
+    """The fields named in `without`, such as "Cohort.messages", are not read and hold None."""
     with ZipFile(file) as archive:
-        return _Reader(archive).decode(json.loads(archive.read(_TREE)))
+        return _Reader(archive, without).decode(json.loads(archive.read(_TREE)))
 
 
 class _Writer:
@@ -102,10 +104,15 @@ def _pandas_parts(value: Any) -> tuple[Any, ...]:
 
 
 class _Reader:
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: ZipFile, without: Collection[str]) -> None:
+        self._archive, self._without = archive, without
 
     def decode(self, node: Any) -> Any:
+        match node:
+            case ["result", _, name, ["dict", keys, values]]:
+                values[:] = (
+                    None if f"{name}.{key}" in self._without else value for key, value in zip(keys, values, strict=True)
+                )
         return self._build([self.decode(part) for part in node]) if type(node) is list else node
 
     def _build(self, parts: list[Any]) -> Any:

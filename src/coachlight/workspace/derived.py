@@ -1,6 +1,7 @@
 """Results that can be rebuilt from the imports. Losing one costs time, never data."""
 
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -28,13 +29,13 @@ class Derived:
                 codec.write(value, file)
             (self.folder / _UNFINISHED).replace(self._path(name))
 
-    def load(self, name: str) -> Any | None:
+    def load(self, name: str, without: Collection[str] = ()) -> Any | None:
         """The result, or None if it has to be built: it is absent, damaged, or of a type that has changed."""
         from coachlight.workspace import codec
 
         try:
             with self._path(name).open("rb") as file:
-                return codec.read(file)
+                return codec.read(file, without)
         except FileNotFoundError:
             return None
         except Exception as error:
