@@ -66,17 +66,16 @@ def refresh(
             continue
         measured = replace(measured, writing=writing)
 
+        flags = build_flags(workspace, cohort, writing, earlier, measured.known, part_of(progress, 0.25, 0.3))
         stored = None if as_candidate else _model_in_use(workspace, cohort, earlier)
         is_new = stored is None
         if earlier and stored:
             version, hindsight = earlier.model, earlier.hindsight
         else:
-            stored, version, hindsight = _train(cohort, measured.writing, snapshot.id, part_of(progress, 0.25, 0.85))
-        flags = build_flags(workspace, cohort, writing, earlier, measured.known, part_of(progress, 0.85, 0.9))
+            earlier = None  # training needs its room
+            stored, version, hindsight = _train(cohort, measured.writing, snapshot.id, part_of(progress, 0.3, 0.9))
         progress(0.9, "Working out today's risks")
-        results = _results(
-            snapshot.id, cohort, measured, stored.models, version, hindsight, flags, None if is_new else earlier
-        )
+        results = _results(snapshot.id, cohort, measured, stored.models, version, hindsight, flags, earlier)
 
         del earlier  # storing takes a copy of its own
         with workspace.writing():
