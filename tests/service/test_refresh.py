@@ -88,6 +88,7 @@ def test_weeks_later_the_model_is_the_same_and_its_risks_can_be_judged(clinic, m
     refresh(clinic.workspace, as_candidate=True)
     assert clinic.results("lead").model.id == first.model.id
     assert retraining.compare(clinic).table.Patients.tolist()[:2] == [200, 260]
+    assert retraining.compare(clinic, once=True).sentences == retraining.compare(clinic).sentences
     retraining.adopt(clinic)
     assert clinic.results("lead").model.id != first.model.id
     with pytest.raises(InputError, match="Train it again"):

@@ -69,7 +69,7 @@ def retrain(
 
     _refresh(desk := _desk(workspace))
     refresh(desk.workspace, show_progress, as_candidate=True)
-    if (comparison := retraining.compare(desk)) is None:
+    if (comparison := retraining.compare(desk, once=True)) is None:
         raise InputError("The workspace has no data to train on. Import an export first.")
     print(comparison.table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     print("\n".join(comparison.sentences))

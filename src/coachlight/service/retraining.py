@@ -1,6 +1,7 @@
 """Replace the model in use, deliberately: train a candidate, compare, then adopt or discard it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,17 @@ from coachlight.service import jobs
 from coachlight.service.budget import budget_in_use
 from coachlight.service.desk import Desk
 from coachlight.service.results import Results
-from coachlight.service.stored import CANDIDATE_MODEL, CANDIDATE_RESULTS, MODEL, discard_candidate, publish, stored
+from coachlight.service.stored import (
+    CANDIDATE_MODEL,
+    CANDIDATE_RESULTS,
+    MODEL,
+    RESULTS,
+    discard_candidate,
+    publish,
+    stored,
+)
+
+_NOT_COMPARED = ("Results.writing", "Results.writing_norms", "Results.flags", "Results.hindsight", "Cohort.messages")
 
 
 @dataclass(frozen=True)
@@ -34,13 +45,12 @@ def start(desk: Desk) -> None:
     jobs.start(desk.workspace, "retrain", as_candidate=True)
 
 
-def compare(desk: Desk) -> Comparison | None:
-    """None while there is no candidate."""
+def compare(desk: Desk, *, once: bool = False) -> Comparison | None:
+    """None while there is no candidate. A command, which asks `once`, need not hold all that the pages share."""
     desk.require("lead")
-    new: Results | None = stored(desk.workspace, CANDIDATE_RESULTS)
-    if new is None:
+    load = partial(desk.workspace.derived.load, without=_NOT_COMPARED) if once else partial(stored, desk.workspace)
+    if (new := load(CANDIDATE_RESULTS)) is None or (old := load(RESULTS)) is None:
         return None
-    old = desk.results("lead")
     rows = [
         {"Outcome": outcome.title(), "Model": name, **_record(results.model.validations.get(outcome))}
         for outcome in OUTCOMES
